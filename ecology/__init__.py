@@ -1,0 +1,1 @@
+"""Ecology: watch, extend and measure how species form."""
