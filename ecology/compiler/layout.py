@@ -1,0 +1,141 @@
+"""What a row of memory holds and can do. Compiled and interpreted code both work from this."""
+
+import inspect
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+OUT_OF_RANGE = "an index is out of range (negative indices are not allowed)"
+TOO_LARGE = "the number is too large for the field that should hold it"
+NOT_FINITE = "a field was given a value that is not a finite number"
+
+
+class Row:
+    """Base of the classes whose methods a layout offers. The layout adds the fields."""
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+        def __setattr__(self, name: str, value: Any) -> None: ...
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A number, a nested row, or a fixed array of numbers, stored inside the row."""
+
+    element: "np.dtype[Any] | Layout"
+    offset: int
+    shape: tuple[int, ...]
+    writable: bool
+
+
+@dataclass(frozen=True)
+class Table:
+    """An array stored elsewhere. The row holds its address and then its length."""
+
+    element: "np.dtype[Any] | Layout"
+    offset: int
+
+
+@dataclass(frozen=True)
+class Method:
+    """A function of the row. A property is called on mention."""
+
+    function: Callable[..., Any]
+    is_property: bool = False
+
+
+Member = Slot | Table | Method | int
+
+
+class Layout:
+    """The members of one kind of row. An `int` member is a constant.
+
+    A read-only slot `x` can be written as `_x`. Names with a leading underscore are the engine's:
+    `freeze` refuses them in plugins. Every row reaches the row of `root` as `_world`.
+    """
+
+    def __init__(self, name: str, api: type[Row] = Row, root: "Layout | None" = None) -> None:
+        self.name, self.api, self.root = name, api, root or self
+        self.members: dict[str, Member] = {}
+        self._end = 0
+        self._alignment = 1
+        for attribute, value in vars(api).items():
+            if isinstance(value, property) and value.fget:
+                self.members[attribute] = Method(value.fget, is_property=True)
+            elif inspect.isfunction(value):
+                self.members[attribute] = Method(value)
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def add(
+        self, name: str, element: Any, shape: tuple[int, ...] = (), *, writable: bool = False
+    ) -> int:
+        """Append a slot and return its offset."""
+        element = element if isinstance(element, Layout) else np.dtype(element)
+        self._alignment = max(self._alignment, element.alignment)
+        offset = self._end + -self._end % element.alignment
+        self._end = offset + element.itemsize * math.prod(shape)
+        self.overlay(name, element, offset, shape, writable=writable)
+        return offset
+
+    def overlay(
+        self,
+        name: str,
+        element: Any,
+        offset: int,
+        shape: tuple[int, ...] = (),
+        *,
+        writable: bool = False,
+    ) -> None:
+        """Give a name to bytes that the row already has."""
+        element = element if isinstance(element, Layout) else np.dtype(element)
+        private = name.startswith("_")
+        self.members[name] = Slot(element, offset, shape, writable or private)
+        if not (writable or private):
+            self.members[f"_{name}"] = Slot(element, offset, shape, True)
+
+    def add_table(self, name: str, element: Any) -> None:
+        """Append a table, whose length is the slot `_NAME_length`."""
+        stem = name.lstrip("_")
+        offset = self.add(f"_{stem}_address", np.int64)
+        self.add(f"_{stem}_length", np.int64)
+        element = element if isinstance(element, Layout) else np.dtype(element)
+        self.members[name] = Table(element, offset)
+
+    @property
+    def alignment(self) -> int:
+        """The alignment of a row in bytes."""
+        return self._alignment
+
+    @property
+    def itemsize(self) -> int:
+        """The size of a row in bytes."""
+        return self._end + -self._end % self._alignment
+
+    @property
+    def public(self) -> list[str]:
+        """The names that a plugin may use."""
+        return [name for name in self.members if not name.startswith("_")]
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """The NumPy type of an array of these rows."""
+        slots = {name: slot for name, slot in self.members.items() if isinstance(slot, Slot)}
+        formats = [
+            (slot.element.dtype if isinstance(slot.element, Layout) else slot.element, slot.shape)
+            for slot in slots.values()
+        ]
+        offsets = [slot.offset for slot in slots.values()]
+        description: Any = {"names": list(slots), "formats": formats, "offsets": offsets}
+        return np.dtype(description | {"itemsize": self.itemsize})
+
+
+def read_only(layout: Layout, name: str) -> str:
+    """Return the message for an assignment that is not allowed."""
+    remedy = getattr(layout.api, "remedies", {}).get(name, "Declare a Field of your own instead.")
+    return f'"{name}" of {layout.name} cannot be assigned. {remedy}'

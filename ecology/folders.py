@@ -1,0 +1,27 @@
+"""Where Ecology keeps files of its own, and how it replaces a file safely."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+
+def cache_folder(name: str) -> Path:
+    """Return a folder of the user's cache, which `ECOLOGY_CACHE` can move."""
+    folder = Path(os.environ.get("ECOLOGY_CACHE") or platformdirs.user_cache_dir("ecology"), name)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a draft that becomes `path` in one step, so that nobody ever reads half a file."""
+    draft = path.with_name(f".draft-{uuid.uuid4().hex}{path.suffix}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
