@@ -1,0 +1,1 @@
+"""Four published studies of learning and evolution."""

@@ -1,0 +1,112 @@
+"""What the studies have in common: settings that know their origin, presets, and the model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
+
+import mesa
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from ecology_neuro import Array, new_stream
+
+Origin = Literal["published", "our choice"]
+Overrides = Mapping[str, Any]
+Rules = TypeVar("Rules", bound=NamedTuple)
+
+CHANCE: dict[str, Any] = {"ge": 0, "le": 1}
+
+
+def _setting(origin: Origin, default: Any, description: str, **limits: Any) -> Any:
+    return Field(default, description=description, json_schema_extra={"origin": origin}, **limits)
+
+
+def published(default: Any, description: str, **limits: Any) -> Any:
+    """Declare a setting whose value the paper gives."""
+    return _setting("published", default, description, **limits)
+
+
+def our_choice(default: Any, description: str, **limits: Any) -> Any:
+    """Declare a setting on which the paper is silent."""
+    return _setting("our choice", default, description, **limits)
+
+
+class Settings(BaseModel):
+    """A study's settings. The defaults are the full scale."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", validate_default=True, allow_inf_nan=False
+    )
+
+    @classmethod
+    def origin(cls, name: str) -> Origin:
+        extra: Any = cls.model_fields[name].json_schema_extra
+        return extra["origin"]
+
+    def as_rules(self, kind: type[Rules], /, **derived: Any) -> Rules:
+        """Copy the settings that a kernel reads into its named tuple."""
+        values = dict(self) | derived
+        return kind._make(values[name] for name in kind._fields)
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A scale at which to run a study.
+
+    A replicate's settings are the defaults, then the preset's `overrides`, then its treatment's.
+    """
+
+    replicates: int
+    overrides: Overrides
+    treatments: Mapping[str, Overrides]
+
+    def settings(self, treatment: str) -> dict[str, Any]:
+        return {**self.overrides, **self.treatments[treatment]}
+
+
+class StudyModel(mesa.Model, ABC):
+    """One replicate of a study. Step it while `running`; looking at it changes nothing."""
+
+    settings_type: ClassVar[type[Settings]]
+
+    def __init__(self, total_steps: int, rng: int | None) -> None:
+        super().__init__(rng=rng)
+        self.total_steps = total_steps
+        self.stream = new_stream(self.rng)
+        self.history: list[dict[str, float]] = []
+
+    def step(self) -> None:
+        if self.running:
+            measures = self.advance(len(self.history) + 1)
+            self.history.append({name: float(value) for name, value in measures.items()})
+            self.running: bool = len(self.history) < self.total_steps
+
+    @abstractmethod
+    def advance(self, step: int) -> Mapping[str, Any]:
+        """Do the step of that number, counted from 1, and return its measures."""
+
+    def measures(self) -> dict[str, float]:
+        """Return the figures of the step just done; none before the first."""
+        return dict(self.history[-1]) if self.history else {}
+
+    def curve(self, measure: str) -> Array:
+        """Return one measure over the steps so far."""
+        return np.array([measures[measure] for measures in self.history])
+
+    @abstractmethod
+    def results(self) -> dict[str, float]:
+        """Return the figures that sum up a finished replicate. An undefined one is NaN."""
+
+    @abstractmethod
+    def replay(self) -> dict[str, Array]:
+        """Show the best animal or team of the step just done as it acts."""
+
+
+def records(count: int, /, **fields: Any) -> Array:
+    """Return zeroed rows whose fields are attributes, in compiled and interpreted code alike."""
+    return np.zeros(count, np.dtype((np.record, list(fields.items())), align=True))
+
+
+def mean_or_nan(values: Any) -> float:
+    return float(np.mean(values)) if len(values) else np.nan
