@@ -1,5 +1,8 @@
-"""Ecology: watch, extend and measure how species form."""
+"""Ecology: watch, extend and measure how species form.
 
-from ecology.compiler.standalone import compiled
+Names are imported at first use, so that `ecology --help` need not load Mesa or Numba.
+"""
 
-__all__ = ["compiled"]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

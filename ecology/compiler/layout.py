@@ -96,7 +96,7 @@ class Layout:
         element = element if isinstance(element, Layout) else np.dtype(element)
         private = name.startswith("_")
         self.members[name] = Slot(element, offset, shape, writable or private)
-        if not (writable or private):
+        if not (writable or private or name == "world"):
             self.members[f"_{name}"] = Slot(element, offset, shape, True)
 
     def add_table(self, name: str, element: Any) -> None:

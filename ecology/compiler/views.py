@@ -73,7 +73,7 @@ class Views:
     def root(self, layout: Layout, row: np.ndarray, tables: dict[str, np.ndarray]) -> Any:
         """Return a view of the root row. `tables` is read anew at each access."""
         world: Any = self.reader(Slot(layout, 0, (), False))(row.view(np.uint8).data, 0, None)
-        vars(world).update(_world=world, _tables=tables)
+        vars(world).update(_world=world, TABLES=tables)
         return world
 
     def reader(self, slot: Slot) -> Reader:
@@ -92,7 +92,8 @@ class Views:
 
     def _row_class(self, layout: Layout) -> type:
         def initialise(row: Any, memory: memoryview, at: int, world: Any) -> None:
-            vars(row).update(_memory=memory, _at=at, _world=world)
+            # In capitals, which no member's name has.
+            vars(row).update(MEMORY=memory, AT=at, _world=world)
 
         def missing(row: Any, name: str) -> None:
             hint = did_you_mean(name, layout.public)
@@ -108,7 +109,7 @@ class Views:
                 raise AttributeError(rows.read_only(layout, name))
             if slot.element.kind == "f" and not math.isfinite(value):
                 raise ValueError(rows.NOT_FINITE)
-            _write(slot.element, row._memory, row._at + slot.offset, value)
+            _write(slot.element, row.MEMORY, row.AT + slot.offset, value)
 
         members = {name: self._member(name, member) for name, member in layout.members.items()}
         special = {"__init__": initialise, "__getattr__": missing, "__setattr__": assign}
@@ -122,13 +123,13 @@ class Views:
                 self.reader(Slot(member.element, 0, member.shape, member.writable)),
                 member.offset,
             )
-            return property(lambda row: read(row._memory, row._at + offset, row._world))
+            return property(lambda row: read(row.MEMORY, row.AT + offset, row._world))
         if isinstance(member, Table):
 
             def table(row: Any) -> ArrayView:
-                (length,) = struct.unpack_from("q", row._memory, row._at + member.offset + 8)
+                (length,) = struct.unpack_from("q", row.MEMORY, row.AT + member.offset + 8)
                 slot = Slot(member.element, 0, (length,), name.startswith("_"))
-                return ArrayView(self, slot, row._tables[name].view(np.uint8).data, 0, row)
+                return ArrayView(self, slot, row.TABLES[name].view(np.uint8).data, 0, row)
 
             return property(table)
         return member

@@ -1,0 +1,29 @@
+"""The `ecology` command. Commands import the API when they run, so that `--help` is quick."""
+
+import sys
+import warnings
+
+import typer
+
+from ecology.cli import runs
+from ecology.errors import EcologyError
+
+app = typer.Typer(
+    help="Watch, extend and measure how species form.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (runs.run, runs.resume, runs.lineage, runs.scenarios):
+    app.command()(command)
+
+
+def main() -> None:
+    """Run a command. Bad input gives a message and exit status 2."""
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    try:
+        app(prog_name="ecology")
+    except EcologyError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,129 @@
+"""The commands that make and read runs."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option, echo
+
+import ecology
+from ecology import limits
+from ecology.cli import options
+from ecology.cli.progress import say, say_compiling, watching
+
+
+def _ticks(about: str) -> Any:
+    return Option(min=0, max=limits.TICKS, metavar="N", help=about)
+
+
+def run(
+    scenario: Annotated[str, Argument(help="A bundled scenario's name, or a file's path.")],
+    seed: options.Seed = None,
+    ticks: Annotated[int | None, _ticks("How long to run; by default, the scenario's.")] = None,
+    assignments: options.Assignments = None,
+    plugins: options.Plugins = None,
+    threads: options.Threads = None,
+    out: options.Out = None,
+    as_json: options.Json = False,
+    interpret: options.Interpret = False,
+) -> None:
+    """Run a scenario, print its lineage, and write a run folder with a report."""
+    overrides = ecology.parse_assignments(assignments or [])
+    model = ecology.EcologyModel(
+        scenario,
+        seed,
+        overrides=overrides if ticks is None else overrides | {"ticks": ticks},
+        plugins=plugins or [],
+        threads=threads,
+        interpret=interpret,
+        on_compile=say_compiling,
+    )
+    folder = ecology.claim_folder(out, f"{model.setup.name}-{model.seed}")
+    _finish(model, model.setup.ticks, folder, as_json)
+
+
+def resume(
+    folder: options.RunFolder,
+    ticks: Annotated[
+        int | None, _ticks("How many more; by default, what is left, or else as many again.")
+    ] = None,
+    plugins: options.Plugins = None,
+    threads: options.Threads = None,
+    as_json: options.Json = False,
+    interpret: options.Interpret = False,
+) -> None:
+    """Go on with a run, exactly as if it had not stopped, in the same folder."""
+    model = ecology.load_run(
+        folder,
+        plugins=plugins or [],
+        threads=threads,
+        interpret=interpret,
+        on_compile=say_compiling,
+    )
+    left = model.setup.ticks - model.tick
+    _finish(
+        model,
+        (left if left > 0 else model.setup.ticks) if ticks is None else ticks,
+        folder,
+        as_json,
+    )
+
+
+def _finish(model: "ecology.EcologyModel", ticks: int, folder: Path, as_json: bool) -> None:
+    say(f"Running {model.setup.name} with seed {model.seed}.")
+    with watching(model.tick, model.tick + ticks) as watcher:
+        summary = ecology.run_into(model, ticks, folder, watcher)
+    if as_json:
+        echo(json.dumps(summary))
+    else:
+        echo(f"\n{ecology.tree_text(model.lineage)}\n")
+        living = f"{summary['population']:,} animals of {summary['species']} species"
+        echo(f"At tick {model.tick:,}: {'all have died' if summary['extinct'] else living}.")
+        echo(f"Report: {folder / 'report.html'}")
+    if watcher.signal:
+        say(f'Stopped. To go on: ecology resume "{folder}"')
+        raise Exit(128 + watcher.signal)
+
+
+def lineage(
+    folder: options.RunFolder,
+    export: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Write it as .graphml, .nwk, .svg, .png or .pdf. Repeatable."),
+    ] = None,
+    analysis: Annotated[
+        str | None, Option(metavar="NAME", help="Replay the run with another species analysis.")
+    ] = None,
+    assignments: options.Assignments = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Print a run's lineage. --analysis or --set replays the run, and leaves its folder alone."""
+    overrides = ecology.parse_assignments(assignments or [])
+    overrides |= {"species.analysis": analysis} if analysis else {}
+    if overrides:
+        model, ticks = ecology.replay_run(
+            folder, overrides, plugins=plugins or [], on_compile=say_compiling
+        )
+        with watching(0, ticks) as watcher:
+            model.run(ticks, watcher)
+        if watcher.signal:
+            raise Exit(128 + watcher.signal)
+        graph = model.lineage
+    else:
+        graph = ecology.read_lineage(folder)
+    echo(ecology.tree_text(graph))
+    for path in export or []:
+        ecology.export_lineage(graph, path)
+
+
+def scenarios(
+    name: Annotated[str | None, Argument(help="Print this one's file, to copy and edit.")] = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """List the bundled scenarios."""
+    if name:
+        echo(ecology.find_scenario(name, plugins or []).read_text(encoding="utf-8-sig"), nl=False)
+        return
+    paths = ecology.bundled_scenarios(plugins or [])
+    for known, path in paths.items():
+        echo(f"{known:<{max(map(len, paths))}}  {ecology.load_scenario(path).description}")

@@ -1,0 +1,276 @@
+"""An animal, as plugin functions see it. Only these methods can move, feed, breed or kill one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from ecology.compiler.layout import Row
+from ecology.engine.cell import EMPTY, NEST
+from ecology.limits import LITTER
+
+if TYPE_CHECKING:
+    from ecology.engine.cell import Cell
+    from ecology.engine.target import Target
+
+# Energy is stored in whole grains, so the ledger's sums are exact in any order.
+GRAIN = 1 / 1024
+CARCASSES = 0  # the account for what the dead still held
+FREE = -1  # the place of a row that holds no animal
+_AROUND = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
+
+
+def to_grains(amount: float) -> int:
+    """Return an amount of energy as it is stored."""
+    if not 0 <= amount <= 1e9:
+        raise ValueError("an amount of energy must be from 0 to 1e9")
+    return int(amount * 1024.0)
+
+
+def place_of(x: Any, y: Any) -> Any:
+    """Pack coordinates into the one number that scheduling needs of each animal."""
+    return x << 16 | y
+
+
+class Animal(Row):
+    """An animal. Each gene's allele, and each trait and field that a part declares, is here too."""
+
+    remedies: ClassVar[dict[str, str]] = {
+        "energy": "Use me.gain(amount, ACCOUNT) or me.spend(amount, ACCOUNT).",
+        "x": "Use me.step(dx, dy).",
+        "y": "Use me.step(dx, dy).",
+        "alive": "Use me.die(CAUSE).",
+    }
+
+    id: int
+    x: int
+    y: int
+    alive: bool
+    mother: int
+    father: int
+    """The parents' ids: the mother is the one that called `breed`. A founder has 0."""
+    generation: int
+    genome: Sequence[int]
+    """The alleles that it was born with and passes on."""
+    alleles: Sequence[int]
+    """The alleles that it now shows, which `me.GENE` reads. `reshape` can change them."""
+    brain: int
+    behaviour: int
+    """The last behaviour performed, or -1."""
+    feedback: float
+    aim_x: int
+    aim_y: int
+    """The offset of the last behaviour's target."""
+    resting: int
+    _store: int
+    _flesh: int
+
+    @property
+    def age(self) -> int:
+        """Ticks since birth."""
+        return self._world.tick - self._born
+
+    @property
+    def energy(self) -> float:
+        """The energy that it can spend."""
+        return self._store * GRAIN
+
+    @property
+    def body(self) -> float:
+        """The energy that is built into its body."""
+        return self._flesh * GRAIN
+
+    @property
+    def cell(self) -> Cell:
+        """The cell where it stands."""
+        return self._world._cells[self.x * self._world.height + self.y]
+
+    def gain(self, amount: float, account: Any) -> None:
+        """Add energy that enters the world, and enter it in the ledger."""
+        grains = to_grains(amount) * self.alive
+        self._store += grains
+        self._world._flows[account] += grains
+
+    def spend(self, amount: float, account: Any) -> None:
+        """Use up energy, or all that it has if that is less, and enter it in the ledger."""
+        self._world._flows[account] -= self._withdraw(amount)
+
+    def take(self, other: Animal, amount: float) -> float:
+        """Move up to `amount` of another's energy to this animal, and return how much moved."""
+        grains = other._withdraw(amount * self.alive)
+        self._store += grains
+        return grains * GRAIN
+
+    def build(self, amount: float) -> None:
+        """Turn energy into body."""
+        self._flesh += self._withdraw(amount)
+
+    def burn(self, amount: float) -> None:
+        """Turn body back into energy."""
+        grains = min(to_grains(amount), self._flesh)
+        self._flesh -= grains
+        self._store += grains
+
+    def rest(self, ticks: int) -> None:
+        """Skip the brain for this many turns. The animal still ages and pays its upkeep."""
+        self._resting = ticks
+
+    def die(self, cause: Any) -> None:
+        """Die, and leave the cell."""
+        if self.alive:
+            world = self._world
+            world._deaths[cause] += 1
+            world._flows[CARCASSES] -= self._store + self._flesh
+            world._places[self._row] = FREE
+            self.cell._occupant = EMPTY
+            self._store = self._flesh = 0
+            self._alive = False
+
+    def can_step(self, dx: int, dy: int) -> bool:
+        """Tell whether the next cell in this direction is on the map, empty and open."""
+        if not (-1 <= dx <= 1 and -1 <= dy <= 1):
+            raise ValueError("a step is -1, 0 or 1 in each direction")
+        world = self._world
+        inside = (0 <= self.x + dx < world.width) and (0 <= self.y + dy < world.height)
+        return (inside or world.torus) and self.cell._leads_to(self.cell.at(dx, dy))
+
+    def step(self, dx: int, dy: int) -> bool:
+        """Move to the next cell in this direction if it can, and tell whether it did."""
+        self._check_turn()
+        if not (self.alive and self.can_step(dx, dy)):
+            return False
+        here = self.cell
+        here._occupant = EMPTY
+        self._settle(here.at(dx, dy))
+        return True
+
+    def touches(self, other: Animal) -> bool:
+        """Tell whether another living animal is next to this one, with no barrier between."""
+        world = self._world
+        across = abs(world._shortest(other.x - self.x, world.width))
+        along = abs(world._shortest(other.y - self.y, world.height))
+        is_near = other.alive and across <= 1 and along <= 1 and across + along > 0
+        return is_near and self.cell._is_open_towards(other.cell)
+
+    def breed(self, partner: Animal, energy: float) -> bool:
+        """Give `energy` to a child, born next to this animal at the end of the tick.
+
+        Return False if the pair do not touch or are barred, or if energy or room is lacking.
+        `partner` may be the animal itself, which gives a clone before mutation.
+        """
+        self._check_turn()
+        world, grains = self._world, to_grains(energy)
+        if not self.alive or self._store < grains or world._litter >= LITTER:
+            return False
+        if partner._row != self._row and not (
+            self.touches(partner) and world.chance(world.mating_chance(self, partner))
+        ):
+            return False
+        first = world.below(8)
+        for turn in range(8):
+            dx, dy = _AROUND[(first + turn) & 7]
+            if self.can_step(dx, dy):
+                cell, nest = self.cell.at(dx, dy), world._nests[world._next_nest]
+                cell._occupant = NEST
+                nest._cell = cell.x * world.height + cell.y
+                nest._mother = self._row
+                nest._father = partner._row
+                nest._grains = grains
+                self._store -= grains
+                world._next_nest += 1
+                world._litter += 1
+                return True
+        return False
+
+    def inherit(self, gene: Any, allele: int) -> None:
+        """In `on_conception`: set an allele of the child, which starts with its mother's."""
+        if self._row != self._world._conceived:
+            raise ValueError("a genome can be changed only for the child, in on_conception")
+        self._show(gene, allele)
+        self._genome[gene] = allele
+
+    def reshape(self, gene: Any, allele: int) -> None:
+        """Show another allele, and express all genes again. Offspring do not inherit this."""
+        self._show(gene, allele)
+        self._world._express(self)
+
+    def look(self, radius: int) -> Sequence[Target]:
+        """Return its own cell, then each item and animal that it notices within `radius` steps."""
+        self._check_turn()
+        world, here = self._world, self.cell
+        cells, sighted, targets = world._cells, world._sighted, world._all_targets
+        count = 1
+        own = targets[0]
+        own._index = self.x * world.height + self.y
+        own._dx = own._dy = own._distance = own._row = 0
+        own._item = here.item
+        own._is_adjacent = True
+        own._is_unknown = False
+        for place in range(self._scan(radius)):
+            cell, target = cells[sighted[place]], targets[count]
+            dx = world._shortest(cell.x - self.x, world.width)
+            dy = world._shortest(cell.y - self.y, world.height)
+            distance = abs(dx) if abs(dx) > abs(dy) else abs(dy)
+            target._index = sighted[place]
+            target._dx = dx
+            target._dy = dy
+            target._distance = distance
+            target._row = cell._occupant * cell.has_animal
+            target._item = cell.item * (not cell.has_animal)
+            target._is_adjacent = distance == 1 and here._is_open_towards(cell)
+            target._is_unknown = target._is_missed = False
+            world._notice(self, target)
+            count += not target._is_missed
+        world._targets_length = count
+        return world.targets
+
+    def _scan(self, radius: int) -> int:
+        """List the other cells in view that hold something, and return how many there are."""
+        world = self._world
+        world._check_reach(self.x, self.y, radius)
+        cells, sighted, width, height = world._cells, world._sighted, world.width, world.height
+        x, columns = _span(self.x, radius, width, world.torus)
+        bottom, rows = _span(self.y, radius, height, world.torus)
+        own, found = self.x * height + self.y, 0
+        for _ in range(columns):
+            index, top = x * height + bottom, (x + 1) * height
+            for _ in range(rows):
+                cell = cells[index]
+                # Writing always and counting only the hits avoids a branch that cannot be guessed.
+                sighted[found] = index
+                found += (cell.has_animal | (cell.item != 0)) & (index != own)
+                index += 1 - height * (index + 1 == top)
+            x = 0 if x + 1 == width else x + 1
+        return found
+
+    def _withdraw(self, amount: float) -> int:
+        wanted = to_grains(amount)
+        grains = wanted if wanted < self._store else self._store
+        self._store -= grains
+        return grains
+
+    def _settle(self, cell: Cell) -> None:
+        cell._occupant = self._row
+        self._x = cell.x
+        self._y = cell.y
+        self._world._places[self._row] = place_of(cell.x, cell.y)
+
+    def _show(self, gene: int, allele: int) -> None:
+        if not 0 <= allele < self._world.genes[gene].alleles:
+            raise ValueError("the gene has no such allele")
+        self._alleles[gene] = allele
+
+    def _check_turn(self) -> None:
+        if self._row != self._world._actor:
+            raise ValueError("only the animal whose turn it is can look, step or breed")
+
+
+def _span(centre: int, radius: int, side: int, torus: bool) -> tuple[int, int]:
+    """Return the first coordinate within `radius`, and how many there are, each counted once."""
+    first, end = centre - radius, centre + radius + 1
+    if not torus:
+        first = first if first > 0 else 0
+        return first, (end if end < side else side) - first
+    if end - first >= side:
+        return 0, side
+    return first + side * (first < 0), end - first

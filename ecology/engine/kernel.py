@@ -1,0 +1,103 @@
+"""One model's parts and the engine, linked into a single function, compiled or not."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from ecology import limits
+from ecology.compiler.blame import CodeError
+from ecology.compiler.freeze import Freezer, Symbol
+from ecology.compiler.layout import Layout, Method, Slot, Table
+from ecology.engine import tick
+from ecology.engine.dispatch import Dispatch
+from ecology.engine.layouts import Layouts
+from ecology.errors import PluginError
+from ecology.plugins.catalogue import Catalogue
+from ecology.plugins.declarations import Account, Cause, Uses
+from ecology.plugins.parts import Part
+
+PAINTED_OVER = Cause("painted over")
+
+
+class Kernel:
+    """Links a catalogue. `causes` and `accounts` list the names that its functions use."""
+
+    def __init__(
+        self, catalogue: Catalogue, interpret: bool, on_compile: Callable[[], None] | None = None
+    ) -> None:
+        self.catalogue = catalogue
+        self.causes, self.accounts = [PAINTED_OVER.name], ["carcasses"]
+        self.layouts = layouts = Layouts(catalogue)
+        self._owners = {str(p.path): p.name for p in catalogue.plugins if p.path}
+        with self._naming_the_plugin():
+            dispatch = Dispatch(catalogue)
+            for function, part in dispatch.callers.items():
+                self._owners.setdefault(function.__code__.co_filename, catalogue.owner(part))
+            for name, function in dispatch.methods.items():
+                layouts.world.members[name] = Method(function)
+            for name, function in dispatch.questions.items():
+                layouts.target.members.setdefault(name, Method(function, is_property=True))
+            freezer = Freezer(self.resolve)
+            _freeze_layout(layouts.world, freezer, set())
+            for function, result in dispatch.results.items():
+                freezer.freeze(function).__dict__["returns"] = result
+            self._run = freezer.freeze(tick.run)
+            self.digest = freezer.digest()
+            self._entry = None
+            if not interpret:
+                from ecology.compiler.entry import Entry  # importing Numba takes a while
+
+                self._entry = Entry(freezer, self._run, layouts.world)
+                if on_compile and not self._entry.is_cached:
+                    on_compile()
+                self._entry.call.compile("int64, int64, int64, int64")
+
+    def resolve(self, symbol: Symbol) -> int:
+        """Return the number that a part, a cause or an account has in this model."""
+        if isinstance(symbol, Part):
+            return self.catalogue.number(symbol)
+        if isinstance(symbol, Uses):
+            return any(part.name == symbol.name for part in self.catalogue.parts)
+        assert isinstance(symbol, Cause | Account)
+        names = self.causes if isinstance(symbol, Cause) else self.accounts
+        if symbol.name not in names:
+            if len(names) == limits.RECORDS:
+                raise PluginError(f"{symbol} is past the limit of {limits.RECORDS} of its kind.")
+            names.append(symbol.name)
+        return names.index(symbol.name)
+
+    def call(self, world: Any, address: int, command: int, first: int, last: int) -> int:
+        """Run `tick.run` on a world, which is given both as a view and as an address."""
+        if self._entry is None:
+            return self._run(world, command, first, last)
+        try:
+            return self._entry.call(address, command, first, last)
+        except Exception as error:
+            with self._naming_the_plugin():
+                explained = self._entry.explain(error)
+                if explained is error:
+                    raise PluginError(f"a plugin broke a rule of the engine: {error}") from error
+                raise explained from None
+
+    @contextmanager
+    def _naming_the_plugin(self) -> Iterator[None]:
+        try:
+            yield
+        except CodeError as error:
+            error.plugin = self._owners.get(error.file, "")
+            raise PluginError(str(error)) from error.__cause__
+
+
+def _freeze_layout(layout: Layout, freezer: Freezer, seen: set[Layout]) -> None:
+    """Replace the methods of a layout, and of all that it leads to, with frozen copies."""
+    seen.add(layout)
+    for name, member in layout.members.items():
+        if isinstance(member, Method):
+            freezer.note(name, member.is_property)
+            layout.members[name] = replace(member, function=freezer.freeze(member.function))
+        else:
+            freezer.note(name, member)
+        element = member.element if isinstance(member, Slot | Table) else None
+        if isinstance(element, Layout) and element not in seen:
+            _freeze_layout(element, freezer, seen)

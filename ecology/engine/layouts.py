@@ -1,0 +1,180 @@
+"""The rows of one model: the engine's own slots, and those that its parts declare."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ecology import limits
+from ecology.compiler.layout import Layout
+from ecology.engine.animal import Animal
+from ecology.engine.cell import Cell
+from ecology.engine.target import Target
+from ecology.engine.world import World
+from ecology.errors import unknown
+from ecology.plugins.catalogue import Catalogue
+from ecology.plugins.declarations import Field, Setting, Trait
+from ecology.plugins.parts import Part
+
+_DTYPES = ("bool", "int8", "int16", "int32", "int64", "float32", "float64", "mask")
+_TABLE_COLUMNS = ("species", "pos", "model", "unique_id", "tick", "count", "terrain")
+_LINE = 64  # bytes
+_MOST_PREFETCHED = 12 * _LINE
+_LONGEST_FIELD = 100_000
+
+
+def expressed(trait: Trait) -> str:
+    """Return the slot that keeps what the genes made of a trait that resets."""
+    return f"_expressed_{trait.name}"
+
+
+class Layouts:
+    """The layouts of `world` and of all that it leads to."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self.world = Layout("the world", World)
+        self.animal = self._animal()
+        self.cell = self._cell()
+        self.tables = self._tables()
+        self._fill_world()
+
+    def _plain(self, name: str, **slots: Any) -> Layout:
+        layout = Layout(name, root=self.world)
+        _add(layout, **slots)
+        return layout
+
+    def _animal(self) -> Layout:
+        """What neighbours read comes first, so that it shares a line or two of the cache."""
+        catalogue, animal = self._catalogue, Layout("an animal", Animal, self.world)
+        _add(animal, _store="i8", _born="i8", _row="i4", resting="i4", x="i2", y="i2")
+        _add(animal, aim_x="i2", aim_y="i2", feedback="f4", alive="?", brain="i1", behaviour="i1")
+        first_allele = animal.add("alleles", "i1", (len(catalogue.genes),))
+        animal.add("genome", "i1", (len(catalogue.genes),))
+        rare = {"_flesh": "i8", "id": "i8", "mother": "i8", "father": "i8", "generation": "i8"}
+        taken = (*rare, *_TABLE_COLUMNS)
+        for number, gene in enumerate(catalogue.genes.values()):
+            self._claim(animal, gene, gene.name, taken)
+            animal.overlay(gene.name, "i1", first_allele + number)
+        fields = list(catalogue.fields.values())
+        for field in (field for field in fields if not field.shape):
+            self._declare(animal, field, lambda part: part.fields, taken)
+            if isinstance(field, Trait) and field.resets:
+                animal.add(expressed(field), self._dtype(field))
+        head = animal.itemsize
+        for field in (field for field in fields if field.shape):
+            self._declare(animal, field, lambda part: part.fields, taken)
+        _add(animal, **rare)
+        size = animal.itemsize
+        animal.overlay("_head", "i1", 0, (min(head, 2 * _LINE),))
+        animal.overlay("_busiest", "i1", 0, (min(size, _MOST_PREFETCHED),))
+        animal.overlay("_whole", "i1", 0, (size,))
+        return animal
+
+    def _cell(self) -> Layout:
+        cell = Layout("a cell", Cell, self.world)
+        _add(cell, _occupant="i4", x="i2", y="i2")
+        for name in ("item", "terrain", "seed"):
+            cell.add(name, "i1", writable=True)
+        for layer in self._catalogue.layers.values():
+            self._declare(cell, layer, lambda part: part.layers, ("empty", "agents", "capacity"))
+        return cell
+
+    def _tables(self) -> dict[str, Any]:
+        """Return what each table of the world holds."""
+        self.target = target = Layout("a target", Target, self.world)
+        _add(target, _index="i8", _row="i8", dx="i8", dy="i8", distance="i8", item="i8")
+        _add(target, is_adjacent="?", is_unknown="?", _is_missed="?")
+        target.add("note", "i8", writable=True)
+        terrain = self._plain("the ground", passable="?")
+        for setting in self._catalogue.terrain_properties.values():
+            terrain.add(setting.name, *_setting_slot(setting))
+        shared = self._plain("the shared counters", _last_id="i8", _births="i8", _animal_steps="i8")
+        _add(shared, _rows_used="i8", _free_count="i8", _shift_x="i8", _shift_y="i8")
+        shared.add("_colours", "i8", (4,))
+        numbers = ("places", "origins", "turns", "free_rows", "tile_starts", "nest_ends", "sighted")
+        numbers += ("column_tiles", "row_tiles", "compared")  # type: ignore[assignment]
+        return {f"_{name}": np.int32 for name in numbers} | {
+            "_animals": self.animal,
+            "_cells": self.cell,
+            "_terrains": terrain,
+            "_blocking": np.bool_,
+            "_shared": shared,
+            "_nests": self._plain("a nest", _grains="i8", _cell="i4", _mother="i4", _father="i4"),
+            "_chances": np.float32,
+            "_all_targets": target,
+            "targets": target,
+            "genes": self._plain("a gene", alleles="i8", free="?", neutral="?"),
+            "behaviours": self._plain("a behaviour", asks="i8", wants="i8"),
+        }
+
+    def _fill_world(self) -> None:
+        catalogue, world = self._catalogue, self.world
+        public = ("tick", "width", "height", "reach")
+        private = ("seed", "stream", "actor", "conceived", "centre_x", "centre_y", "litter")
+        tiling = ("next_nest", "tiles_across", "tiles_up", "worker", "workers")
+        for name in (*public, *(f"_{name}" for name in private + tiling)):
+            world.add(name, "i8")
+        world.add("torus", "?")
+        for name, element in self.tables.items():
+            world.add_table(name, element)
+        world.add("_flows", "i8", (limits.RECORDS,))
+        world.add("_deaths", "i8", (limits.RECORDS,))
+        world.members["behaviour_count"] = len(catalogue.behaviours)
+        world.members["condition_count"] = len(catalogue.conditions)
+        world.members["_cell_processes"] = sum(
+            bool(process.on_cell) for process in catalogue.processes.values()
+        )
+        sections: dict[str, Layout] = {}
+        for part in catalogue.parts:
+            for setting in catalogue.settings_of(part):
+                section, _, key = setting.name.partition(".")
+                if "." not in key:
+                    self._claim(world, part, section, ("world", "species", "paint", "terrains"))
+                    sections.setdefault(section, self._plain(f"[{section}]"))
+                    if key not in sections[section].members:
+                        sections[section].add(key, *_setting_slot(setting))
+        for name, layout in sections.items():
+            world.add(name, layout)
+
+    def _claim(self, layout: Layout, part: Part, name: str, taken: tuple[str, ...]) -> None:
+        if name in (*layout.members, *taken) or f"_{name}" in (*layout.members, *taken):
+            raise self._catalogue.error(part, f'{layout.name} already has "{name}". Rename it.')
+
+    def _declare(
+        self, layout: Layout, field: Field, listed: Callable[[Part], Any], taken: tuple[str, ...]
+    ) -> None:
+        catalogue = self._catalogue
+        part = next(part for part in catalogue.parts if field in listed(part))
+        self._claim(layout, part, field.name, taken)
+        if field.dtype and field.dtype not in _DTYPES:
+            raise catalogue.error(part, unknown("dtype", field.dtype, _DTYPES))
+        counts = {
+            key: len(getattr(catalogue, key)) for key in ("genes", "behaviours", "conditions")
+        }
+        for length in field.shape:
+            if isinstance(length, str) and length not in counts:
+                raise catalogue.error(part, unknown("length", length, counts))
+        shape = tuple(counts[n] if isinstance(n, str) else n for n in field.shape)
+        if min(shape, default=0) < 0 or np.prod(shape) > _LONGEST_FIELD:
+            raise catalogue.error(part, f"a field holds up to {_LONGEST_FIELD:,} numbers.")
+        layout.add(field.name, self._dtype(field), shape, writable=True)
+
+    def _dtype(self, field: Field) -> Any:
+        if field.dtype == "mask":
+            return np.int32 if len(self._catalogue.conditions) < 32 else np.int64
+        return field.dtype or _dtype_of(field.default)
+
+
+def _add(layout: Layout, **slots: Any) -> None:
+    for name, dtype in slots.items():
+        layout.add(name, dtype)
+
+
+def _dtype_of(value: Any) -> str:
+    return "?" if isinstance(value, bool) else "i8" if isinstance(value, int | str) else "f8"
+
+
+def _setting_slot(setting: Setting) -> tuple[str, tuple[int, ...]]:
+    default = setting.default
+    return _dtype_of(default), (len(default),) if isinstance(default, tuple) else ()

@@ -1,0 +1,119 @@
+"""Applying a scenario's map and strokes to a state."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from ecology.engine.cell import EMPTY
+from ecology.engine.kernel import PAINTED_OVER
+from ecology.engine.state import State
+from ecology.engine.streams import MASK
+from ecology.plugins.parts import RANDOM
+from ecology.scenario import images
+from ecology.scenario.assembly import Complain, allele_number
+from ecology.scenario.schema import NOTHING, Stroke, World
+
+
+def lay_ground(state: State, world: World) -> None:
+    """Give every cell its first terrain."""
+    terrains = state.catalogue.terrains
+    names = list(terrains)
+    state.cells["terrain"] = names.index(str(world.terrain))
+    if world.map:
+        colours = world.legend or {name: terrain.colour for name, terrain in terrains.items()}
+        found = images.read_map(world.map, state.cells.shape, list(colours.values()))
+        numbers = np.array([names.index(name) for name in colours])
+        state.cells["terrain"][found >= 0] = numbers[found[found >= 0]]
+
+
+def covered(stroke: Stroke, width: int, height: int) -> np.ndarray:
+    """Return the indices of the cells in a stroke's shape, in order."""
+    if stroke.line is None:
+        x0, y0, x1, y1 = stroke.area or (0, 0, width, height)
+        return np.add.outer(np.arange(x0, x1) * height, np.arange(y0, y1)).reshape(-1)
+    points = np.array(stroke.line)
+    low = np.maximum(points.min(axis=0) - stroke.width, 0)
+    high = np.minimum(points.max(axis=0) + stroke.width + 1, (width, height))
+    box = np.zeros(high - low, bool)
+    back, diameter = (stroke.width - 1) // 2, stroke.width
+    offsets = np.arange(diameter) - (diameter - 1) / 2
+    brush = np.hypot(*np.ix_(offsets, offsets)) <= diameter / 2
+    for start, end in pairwise([points[0], *points]):
+        for centre in np.linspace(start, end, np.abs(end - start).max() + 1).round().astype(int):
+            x, y = centre - back - low
+            patch = box[max(x, 0) : x + diameter, max(y, 0) : y + diameter]
+            patch |= brush[max(-x, 0) :, max(-y, 0) :][: patch.shape[0], : patch.shape[1]]
+    x, y = np.nonzero(box)
+    return (x + low[0]) * height + y + low[1]
+
+
+def paint(state: State, stroke: Stroke, rng: np.random.Generator, complain: Complain) -> None:
+    """Apply a checked stroke that paints terrain, items, animals or a layer."""
+    catalogue, cells = state.catalogue, state.cells.reshape(-1)
+    shape = covered(stroke, state.width, state.height)
+    fit = np.ones(len(shape), bool)
+    if stroke.on:
+        fit &= cells["terrain"][shape] == list(catalogue.terrains).index(stroke.on)
+    if {stroke.item, stroke.animals} - {None, NOTHING}:
+        fit &= state.passable[cells["terrain"][shape]]
+    if stroke.animals not in (None, NOTHING):
+        fit &= ~state.blocking[cells["item"][shape]] & (cells["_occupant"][shape] == EMPTY)
+    places = np.flatnonzero(fit)
+    if stroke.count is not None or stroke.density is not None:
+        wanted = (
+            round(len(places) * (stroke.density or 0)) if stroke.count is None else stroke.count
+        )
+        # A timed stroke cannot know how much room there will be, so it places what fits.
+        if wanted > len(places) and stroke.tick is None:
+            raise complain(("count",), f"{wanted} will not fit: {len(places)} cells are free.")
+        places = np.sort(rng.choice(places, min(wanted, len(places)), replace=False))
+    chosen = shape[places]
+
+    if stroke.terrain:
+        cells["terrain"][chosen] = list(catalogue.terrains).index(stroke.terrain)
+        if not catalogue.terrains[stroke.terrain].passable:
+            cells["item"][chosen] = cells["seed"][chosen] = 0
+            _clear_animals(state, chosen)
+    elif stroke.item:
+        item = 0 if stroke.item == NOTHING else catalogue.number(catalogue.items[stroke.item])
+        cells["item"][chosen], cells["seed"][chosen] = item, item * stroke.regrows
+        if state.blocking[item]:
+            _clear_animals(state, chosen)
+    elif stroke.layer:
+        values = np.full(len(chosen), stroke.value)
+        if stroke.image:
+            x0, y0, x1, y1 = stroke.area or (0, 0, state.width, state.height)
+            values *= images.read_heights(stroke.image, (x1 - x0, y1 - y0)).reshape(-1)[places]
+        cells[stroke.layer][chosen] = values
+    elif stroke.animals == NOTHING:
+        _clear_animals(state, chosen)
+    elif len(chosen):
+        _place_animals(state, stroke, chosen, rng)
+
+
+def _clear_animals(state: State, chosen: np.ndarray) -> None:
+    occupants = state.cells.reshape(-1)["_occupant"][chosen]
+    cause, animals = state.kernel.resolve(PAINTED_OVER), state.world._animals
+    for row in occupants[occupants > EMPTY].tolist():
+        animals[row].die(cause)
+
+
+def _place_animals(
+    state: State, stroke: Stroke, chosen: np.ndarray, rng: np.random.Generator
+) -> None:
+    catalogue = state.catalogue
+    preset = catalogue.presets[str(stroke.animals)]
+    genomes = np.zeros((len(chosen), len(catalogue.genes)), np.int8)
+    for number, (name, gene) in enumerate(catalogue.genes.items()):
+        wanted = {**preset.genes, **stroke.genes}.get(
+            name, RANDOM if preset.random else gene.default
+        )
+        try:
+            allele = allele_number(gene, wanted)
+        except ValueError as error:
+            raise catalogue.error(preset if name in preset.genes else gene, str(error)) from None
+        drawn = rng.integers(len(gene.labels), size=len(chosen))
+        genomes[:, number] = drawn if allele is None else allele
+    brain = stroke.brain or preset.brain
+    brain_number = list(catalogue.brains).index(brain) if brain in catalogue.brains else 0
+    state.found(chosen, genomes, brain_number, int(rng.integers(MASK)))

@@ -1,0 +1,280 @@
+"""The arrays that hold a world, and the workers' views of them."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ecology.compiler.layout import Layout
+from ecology.compiler.views import Views
+from ecology.engine import tick
+from ecology.engine.animal import FREE, place_of
+from ecology.engine.kernel import Kernel
+from ecology.engine.layouts import expressed
+from ecology.errors import PluginError
+from ecology.limits import LITTER
+from ecology.plugins.declarations import Account, Cause, Trait
+from ecology.scenario.schema import World
+
+NO_ORIGIN = -1
+_SMALLEST_TILE = 32
+_COUNTERS = ("_last_id", "_births")
+_CORE = ("id", "x", "y", "_born", "_store", "_flesh", "mother", "father", "generation", "genome")
+_CORE_OF_TURN = ("alleles", "brain", "behaviour", "feedback", "aim_x", "aim_y", "resting")
+
+
+class Worker:
+    """What one thread has to itself: the `world` row, and room for what an animal sees."""
+
+    def __init__(self, state: "State", views: Views) -> None:
+        self._kernel = state.kernel
+        layout = state.kernel.layouts.world
+        self.row = np.zeros(1, layout.dtype)
+        self.tables: dict[str, np.ndarray] = {}
+        self.world = views.root(layout, self.row, self.tables)
+        self._address = self.row.ctypes.data
+        in_view = (2 * state.reach + 1) ** 2 + 1
+        targets = state.allocate("targets", in_view)
+        self.attach(_sighted=state.allocate("_sighted", in_view), _all_targets=targets)
+        self.attach(targets=targets)
+        self.row["_targets_length"] = 0
+
+    def attach(self, **tables: np.ndarray) -> None:
+        """Point the world's tables at these arrays."""
+        for name, array in tables.items():
+            self.tables[name] = array
+            self.row[f"_{name.lstrip('_')}_address"] = array.ctypes.data
+            self.row[f"_{name.lstrip('_')}_length"] = len(array)
+
+    def call(self, command: int, first: int, last: int) -> int:
+        """Run the kernel."""
+        return self._kernel.call(self.world, self._address, command, first, last)
+
+
+class State:
+    """A world's cells and animals. Row 0 of `animals` is no animal: it holds a newborn's defaults.
+
+    An animal keeps its row for life. `origins` gives for each row the place, at the last census,
+    of the animal itself or of its ancestor in the mothers' line; the animals cannot read it.
+    """
+
+    def __init__(self, kernel: Kernel, world: World, seed: int, threads: int) -> None:
+        self.kernel, self.catalogue = kernel, kernel.catalogue
+        self.width, self.height = world.width, world.height
+        self.reach = max([world.reach, *(part.reach for part in self.catalogue.parts)])
+        self.tick = 0
+        views = Views()
+        self.workers = [Worker(self, views) for _ in range(threads)]
+        self.world = self.workers[0].world
+        self._tables = self.workers[0].tables
+        self._make_cells()
+        self._make_tables()
+        across, up = self._tiles_along(self.width), self._tiles_along(self.height)
+        self._share(
+            _tile_starts=self.allocate("_tile_starts", across * up + 2),
+            _nest_ends=self.allocate("_nest_ends", across * up),
+            _column_tiles=self.allocate("_column_tiles", self.width),
+            _row_tiles=self.allocate("_row_tiles", self.height),
+        )
+        self._write(width=self.width, height=self.height, torus=world.torus, reach=self.reach)
+        self._write(_seed=seed, _tiles_across=across, _tiles_up=up, _workers=1)
+        self.reserve(1)
+        self.animals["behaviour"][0] = -1
+        for field in self.catalogue.fields.values():
+            self.animals[field.name][0] = field.default
+
+    animals = property(lambda self: self._tables["_animals"])
+    places = property(lambda self: self._tables["_places"])
+    origins = property(lambda self: self._tables["_origins"])
+    shared = property(lambda self: self._tables["_shared"][0])
+
+    @property
+    def rows(self) -> np.ndarray:
+        """The rows of the living animals."""
+        return np.flatnonzero(self.places[: self.shared["_rows_used"]] != FREE)
+
+    @property
+    def population(self) -> int:
+        """The number of living animals."""
+        return int(np.count_nonzero(self.places[: self.shared["_rows_used"]] != FREE))
+
+    def allocate(self, table: str, length: int) -> np.ndarray:
+        """Return a zeroed array for one of the world's tables."""
+        element = self.kernel.layouts.tables[table]
+        return np.zeros(length, element.dtype if isinstance(element, Layout) else element)
+
+    def reserve(self, rows: int) -> None:
+        """Make room for this many rows. Pages that are never written take no memory."""
+        if rows <= len(self._tables.get("_animals", ())):
+            return
+        rows = max(3 * rows, 64)
+        lengths = dict.fromkeys(("_animals", "_places", "_origins", "_turns", "_free_rows"), rows)
+        grown = {}
+        for name, length in (lengths | {"_nests": rows * LITTER}).items():
+            grown[name] = self.allocate(name, length)
+            if name == "_places":
+                grown[name][:] = FREE
+            if name in self._tables:
+                used = self.shared["_rows_used"] * (LITTER if name == "_nests" else 1)
+                old = self._tables[name][:used].view(np.uint8)
+                grown[name].view(np.uint8)[: len(old)] = old
+        self._share(**grown)
+
+    def set_tick(self, tick: int) -> None:
+        """Set the clock."""
+        self.tick = tick
+        self.workers[0].row["tick"] = tick
+
+    def apply(self, settings: Mapping[str, Any]) -> None:
+        """Write checked settings where compiled code reads them."""
+        for name, value in settings.items():
+            choices = self.catalogue.settings[name].choices
+            value = choices.index(value) if choices else value
+            section, *inner, key = name.split(".")
+            if inner:
+                table = self._tables["genes" if section == "genes" else "_terrains"]
+                table[key][list(getattr(self.catalogue, section)).index(inner[0])] = value
+            for worker in self.workers if not inner else ():
+                worker.row[section][key] = value
+
+    def totals(self, record: str) -> dict[str, int]:
+        """Return the `_deaths` by cause, or the `_flows` in grains by account, since the start."""
+        names = self.kernel.causes if record == "_deaths" else self.kernel.accounts
+        sums = sum(worker.row[record][0] for worker in self.workers)
+        return dict(zip(names, np.asarray(sums).tolist(), strict=False))
+
+    def found(self, cells: np.ndarray, genomes: np.ndarray, brain: int, stream: int) -> None:
+        """Place founders on empty cells, given as indices."""
+        used, count = int(self.shared["_rows_used"]), len(cells)
+        self.reserve(used + count)
+        rows = 1 + np.flatnonzero(self.places[1 : used + count] == FREE)[:count]
+        self._blank(rows)
+        self.animals["x"][rows], self.animals["y"][rows] = np.divmod(cells, self.height)
+        self.animals["genome"][rows], self.animals["brain"][rows] = genomes, brain
+        self.origins[rows] = NO_ORIGIN
+        self._tables["_turns"][:count] = rows
+        self.workers[0].call(tick.FOUND, count, stream)
+
+    def mating_chances(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+        """Return the barriers' verdict on each of `rows` with each of `others`."""
+        chances = np.empty((len(rows), len(others)), np.float32)
+        listed = np.concatenate([rows, others]).astype(np.int32)
+        self.workers[0].attach(_compared=listed, _chances=chances.reshape(-1))
+        self.workers[0].call(tick.COMPARE, len(rows), len(others))
+        return chances
+
+    def check(self, rows: np.ndarray) -> None:
+        """Raise an error if a plugin has left a value that means nothing."""
+        catalogue = self.catalogue
+        arrays: list[tuple[str, np.ndarray, Any]] = [
+            (f.name, self.animals[f.name], rows) for f in catalogue.fields.values() if f.shape
+        ]
+        arrays += [(name, self.cells[name], ...) for name in catalogue.layers]
+        for name, values, chosen in arrays:
+            if values.dtype.kind == "f" and not np.isfinite(values[chosen]).all():
+                raise PluginError(
+                    f'at tick {self.tick}, "{name}" holds a value that is not finite.'
+                )
+        counts = {"terrain": len(catalogue.terrains), "item": len(catalogue.items) + 1}
+        for name, count in (counts | {"seed": counts["item"]}).items():
+            if self.cells[name].view(np.uint8).max() >= count:
+                raise PluginError(f"at tick {self.tick}, a cell's {name} is not a known one.")
+
+    def export(self) -> dict[str, np.ndarray]:
+        """Return by name a copy of all that decides what happens next."""
+        return {name: values[chosen].copy() for name, values, chosen in self._contents()}
+
+    def digest(self) -> str:
+        """Return the hash of what `export` gives. It does not depend on the layout in memory."""
+        digest = hashlib.sha256()
+        for name, values, chosen in sorted(self._contents(), key=lambda content: content[0]):
+            digest.update(name.encode())
+            digest.update(np.ascontiguousarray(values[chosen]).reshape(-1).view(np.uint8).data)
+        return digest.hexdigest()
+
+    def restore(
+        self,
+        arrays: Mapping[str, np.ndarray],
+        origins: np.ndarray,
+        deaths: Mapping[str, int],
+        flows: Mapping[str, int],
+    ) -> None:
+        """Take back what `export` and `totals` gave, into a state that has no animals yet."""
+        rows = arrays["rows"]
+        own = {name: (values.shape[1:], values.dtype) for name, values, _ in self._contents()}
+        saved = {name: (values.shape[1:], values.dtype) for name, values in arrays.items()}
+        if changed := sorted({name for name, _ in own.items() ^ saved.items()}):
+            raise ValueError(f"these differ: {', '.join(changed)}.")
+        self.reserve(int(rows.max(initial=0)) + 1)
+        self._blank(rows)
+        for name, values, _ in self._contents():
+            if name.startswith(("animal.", "cell.", "counter.")):
+                values[rows if name.startswith("animal.") else ...] = arrays[name]
+        x, y = (self.animals[axis][rows].astype(np.int32) for axis in "xy")
+        self.animals["alive"][rows], self.animals["_row"][rows] = True, rows
+        self.places[rows], self.cells["_occupant"][x, y] = place_of(x, y), rows
+        self.origins[rows] = origins
+        for record, kind, totals in (("_deaths", Cause, deaths), ("_flows", Account, flows)):
+            for name, total in totals.items():
+                self.workers[0].row[record][0, self.kernel.resolve(kind(name))] = total
+        self.set_tick(int(arrays["tick"][0]))
+
+    def _contents(self) -> list[tuple[str, np.ndarray, Any]]:
+        catalogue, rows = self.catalogue, self.rows
+        fields = [*_CORE, *_CORE_OF_TURN, *catalogue.fields]
+        fields += [
+            expressed(f) for f in catalogue.fields.values() if isinstance(f, Trait) and f.resets
+        ]
+        layers = ("terrain", "item", "seed", *catalogue.layers)
+        return [
+            ("tick", np.array([self.tick], np.int64), ...),
+            ("rows", rows.astype(np.int64), ...),
+            *((f"counter.{n.lstrip('_')}", self._tables["_shared"][n], ...) for n in _COUNTERS),
+            *((f"animal.{name.lstrip('_')}", self.animals[name], rows) for name in fields),
+            *((f"cell.{name}", self.cells[name], ...) for name in layers),
+        ]
+
+    def _blank(self, rows: np.ndarray) -> None:
+        self.animals["_whole"][rows] = self.animals["_whole"][0]
+        self.shared["_rows_used"] = max(self.shared["_rows_used"], rows.max(initial=0) + 1)
+
+    def _tiles_along(self, side: int) -> int:
+        """An even number, so that the colours alternate across the seam too, or else one."""
+        return max(side // max(2 * self.reach, _SMALLEST_TILE) // 2 * 2, 1)
+
+    def _make_cells(self) -> None:
+        cells = self.allocate("_cells", self.width * self.height)
+        self.cells = cells.reshape(self.width, self.height)
+        self.cells["x"], self.cells["y"] = np.ogrid[: self.width, : self.height]
+        for layer in self.catalogue.layers.values():
+            self.cells[layer.name] = layer.default
+        self._share(_cells=cells)
+
+    def _make_tables(self) -> None:
+        catalogue = self.catalogue
+        terrains = self.allocate("_terrains", len(catalogue.terrains))
+        terrains["passable"] = [terrain.passable for terrain in catalogue.terrains.values()]
+        self.passable = terrains["passable"]
+        self.blocking = np.array([False, *(item.blocks for item in catalogue.items.values())])
+        self.genes = self.allocate("genes", len(catalogue.genes))
+        self.genes["alleles"] = [len(gene.labels) for gene in catalogue.genes.values()]
+        self.genes["free"] = [gene.free for gene in catalogue.genes.values()]
+        behaviours = self.allocate("behaviours", len(catalogue.behaviours))
+        for behaviour, needs in zip(behaviours, catalogue.needs.values(), strict=True):
+            behaviour["asks"] = sum({1 << number for number, _ in needs})
+            behaviour["wants"] = sum({wanted << number for number, wanted in needs})
+        self._share(
+            _terrains=terrains, _blocking=self.blocking, _shared=self.allocate("_shared", 1)
+        )
+        self._share(genes=self.genes, behaviours=behaviours)
+        self.shared["_rows_used"] = 1
+
+    def _share(self, **tables: np.ndarray) -> None:
+        for worker in self.workers:
+            worker.attach(**tables)
+
+    def _write(self, **values: Any) -> None:
+        for worker in self.workers:
+            for name, value in values.items():
+                worker.row[name] = value

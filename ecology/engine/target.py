@@ -1,0 +1,63 @@
+"""A thing that an animal perceives, as plugin functions see it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ecology.compiler.layout import Row
+
+if TYPE_CHECKING:
+    from ecology.engine.animal import Animal
+    from ecology.engine.cell import Cell
+
+
+class Target(Row):
+    """An animal, an item, something unknown, or the bare ground underfoot.
+
+    Every condition can be read here too, as `is_NAME`.
+    """
+
+    dx: int
+    dy: int
+    """The offset from where the animal looked, the short way round."""
+    distance: int
+    """In steps, diagonal ones included."""
+    item: Any
+    """The item perceived, or 0. An animal hides the item that it stands on."""
+    is_adjacent: bool
+    """Underfoot, or next to the animal with no barrier between."""
+    is_unknown: bool
+    note: int
+    """A whole number for the brain's own use during this turn."""
+
+    @property
+    def is_animal(self) -> bool:
+        """Whether an animal is perceived."""
+        return self._row > 0
+
+    @property
+    def is_ground(self) -> bool:
+        """Whether this is the animal's own cell, with no item on it."""
+        return (self.distance == 0) & (self.item == 0)
+
+    @property
+    def animal(self) -> Animal:
+        """The animal perceived."""
+        if self._row <= 0:
+            raise ValueError("this target is not an animal; ask target.is_animal first")
+        return self._world._animals[self._row]
+
+    @property
+    def cell(self) -> Cell:
+        """The cell where it is."""
+        return self._world._cells[self._index]
+
+    def blur(self) -> None:
+        """In `on_notice`: the onlooker perceives only that something is there."""
+        self._row = 0
+        self._item = 0
+        self._is_unknown = True
+
+    def miss(self) -> None:
+        """In `on_notice`: the onlooker perceives nothing there."""
+        self._is_missed = True

@@ -1,0 +1,215 @@
+"""The tick: plan, act tile by tile in four colours, then deliver the births.
+
+Tiles are coloured like a 2 x 2 checkerboard and are at least twice the reach wide, so tiles of one
+colour never touch the same cell. Each has its own random stream. The result is therefore the same
+however the tiles of a colour are shared among threads.
+"""
+
+from ecology.engine.animal import FREE, Animal
+from ecology.engine.streams import stream_for
+from ecology.engine.world import World
+from ecology.limits import LITTER
+
+ADVANCE, FOUND, COMPARE = range(3)
+PHASES = 6
+PLAN, DELIVER = 0, PHASES - 1
+_SERIAL_STREAMS = 1 << 40  # beyond any tile's number
+
+
+def run(world: World, command: int, first: int, last: int) -> int:
+    """The one entry point.
+
+    ADVANCE runs phases `first` to `last`, counted from the start of the run, and returns the phase
+    reached: an earlier one if the tables must grow. FOUND brings the rows listed in `_turns` to
+    life. COMPARE fills `_chances` for `first` rows of `_compared` against the next `last`.
+    """
+    if command == FOUND:
+        _found(world, first, last)
+    elif command == COMPARE:
+        _compare(world, first, last)
+    else:
+        for phase in range(first, last):
+            world._tick = phase // PHASES
+            stage = phase % PHASES
+            if stage == PLAN:
+                _plan(world)
+            elif stage != DELIVER:
+                _act(world, world._shared[0]._colours[stage - 1])
+            elif not _deliver(world):
+                return phase
+    return last
+
+
+def _plan(world: World) -> None:
+    """Shift the tiles and shuffle the colours, so no place is favoured; sort animals by tile."""
+    shared, places, starts = world._shared[0], world._places, world._tile_starts
+    world._stream = stream_for(world._seed, world.tick, _SERIAL_STREAMS)
+    shared._shift_x = world.below(world.width)
+    shared._shift_y = world.below(world.height)
+    for colour in range(4):
+        other = world.below(colour + 1)
+        shared._colours[colour] = shared._colours[other]
+        shared._colours[other] = colour
+    by_column, by_row = world._column_tiles, world._row_tiles
+    _number_tiles(by_column, shared._shift_x, world._tiles_across, world._tiles_up)
+    _number_tiles(by_row, shared._shift_y, world._tiles_up, 1)
+
+    for tile in range(len(starts)):
+        starts[tile] = 0
+    while places[shared._rows_used - 1] == FREE and shared._rows_used > 1:
+        shared._rows_used -= 1
+    free_rows, free, rows_used = world._free_rows, 0, shared._rows_used
+    for row in range(1, rows_used):
+        place = places[row]
+        if place == FREE:
+            free_rows[free] = row
+            free += 1
+        else:
+            starts[by_column[place >> 16] + by_row[place & 0xFFFF] + 2] += 1
+    for tile in range(2, len(starts)):
+        starts[tile] += starts[tile - 1]
+    turns = world._turns
+    for row in range(1, rows_used):
+        place = places[row]
+        if place != FREE:
+            slot = by_column[place >> 16] + by_row[place & 0xFFFF] + 1
+            turns[starts[slot]] = row
+            starts[slot] += 1
+    shared._free_count = free
+    shared._animal_steps += rows_used - 1 - free
+
+
+def _number_tiles(numbers: list[int], shift: int, tiles: int, stride: int) -> None:
+    side = len(numbers)
+    for tile in range(tiles):
+        for place in range(tile * side // tiles + shift, (tile + 1) * side // tiles + shift):
+            numbers[place - side * (place >= side)] = tile * stride
+
+
+def _act(world: World, colour: int) -> None:
+    """Run this worker's share of the tiles of one colour."""
+    turn = 0
+    for column in range(colour & 1, world._tiles_across, 2):
+        for row in range(colour >> 1, world._tiles_up, 2):
+            if turn % world._workers == world._worker:
+                tile = column * world._tiles_up + row
+                world._stream = stream_for(world._seed, world.tick, tile)
+                _take_turns(world, tile)
+                _visit_cells(world, column, row)
+            turn += 1
+
+
+def _take_turns(world: World, tile: int) -> None:
+    turns, animals = world._turns, world._animals
+    first, end = world._tile_starts[tile], world._tile_starts[tile + 1]
+    for turn in range(first, end):
+        row, other = turns[turn], first + world.below(turn - first + 1)
+        animals[row]._head.prefetch()
+        turns[turn] = turns[other]
+        turns[other] = row
+    world._next_nest = first * LITTER
+    for turn in range(first, end):
+        me = animals[turns[turn]]
+        if turn + 1 < end:
+            animals[turns[turn + 1]]._busiest.prefetch()
+        if me.alive:
+            world._actor = me._row
+            world._litter = world._targets_length = 0
+            world._centre_on(me.x, me.y)
+            world._begin_turn(me)
+            if me.resting > 0:
+                me._resting -= 1
+            else:
+                world._think(me)
+            world._end_turn(me)
+    world._actor = world._targets_length = 0
+    world._nest_ends[tile] = world._next_nest
+
+
+def _visit_cells(world: World, column: int, row: int) -> None:
+    """Give each `on_cell` process its share of random cells in a tile."""
+    shared, width, height = world._shared[0], world.width, world.height
+    left, bottom = column * width // world._tiles_across, row * height // world._tiles_up
+    across = (column + 1) * width // world._tiles_across - left
+    up = (row + 1) * height // world._tiles_up - bottom
+    for process in range(world._cell_processes):
+        expected = world._cell_rate(process) * across * up
+        for _ in range(int(expected) + world.chance(expected - int(expected))):
+            x = left + shared._shift_x + world.below(across)
+            y = bottom + shared._shift_y + world.below(up)
+            x -= width * (x >= width)
+            y -= height * (y >= height)
+            world._centre_on(x, y)
+            world._visit(process, world._cells[x * height + y])
+
+
+def _deliver(world: World) -> bool:
+    """Give each nest a row and an id, in tile order. Return False if rows would run out."""
+    shared, animals, ends = world._shared[0], world._animals, world._nest_ends
+    births = 0
+    for tile in range(len(ends)):
+        births += ends[tile] - world._tile_starts[tile] * LITTER
+    if shared._rows_used + births - shared._free_count > len(animals):
+        return False
+    world._stream = stream_for(world._seed, world.tick, _SERIAL_STREAMS + 1)
+    reused = 0
+    for tile in range(len(ends)):
+        for index in range(world._tile_starts[tile] * LITTER, ends[tile]):
+            if reused < shared._free_count:
+                row = world._free_rows[reused]
+                reused += 1
+            else:
+                row = shared._rows_used
+                shared._rows_used += 1
+            nest = world._nests[index]
+            child, mother, father = animals[row], animals[nest._mother], animals[nest._father]
+            child._whole.copy_from(animals[0]._whole)
+            child._store = nest._grains
+            child._mother = mother.id
+            child._father = father.id
+            child._generation = mother.generation + 1
+            child._brain = mother.brain
+            child._genome.copy_from(mother.genome)
+            world._origins[row] = world._origins[nest._mother]
+            _place(world, child, row, nest._cell)
+            world._conceived = row
+            world._conceive(child, mother, father)
+            world._conceived = 0
+            world._express(child)
+            world._be_born(child)
+    shared._births += births
+    return True
+
+
+def _found(world: World, count: int, stream: int) -> None:
+    """Python has written each founder's genome, brain and coordinates."""
+    world._stream = stream
+    for index in range(count):
+        row = world._turns[index]
+        founder = world._animals[row]
+        _place(world, founder, row, founder.x * world.height + founder.y)
+        world._express(founder)
+        world._start_brain(founder)
+        world._be_born(founder)
+
+
+def _place(world: World, animal: Animal, row: int, cell: int) -> None:
+    shared = world._shared[0]
+    shared._last_id += 1
+    animal._id = shared._last_id
+    animal._row = row
+    animal._born = world.tick
+    animal._alive = True
+    animal._alleles.copy_from(animal.genome)
+    animal._settle(world._cells[cell])
+    world._centre_on(animal.x, animal.y)
+
+
+def _compare(world: World, rows: int, columns: int) -> None:
+    animals, listed, chances = world._animals, world._compared, world._chances
+    world._stream = 0
+    for row in range(rows):
+        a = animals[listed[row]]
+        world._centre_on(a.x, a.y)
+        for column in range(columns):
+            chances[row * columns + column] = world.mating_chance(a, animals[listed[rows + column]])

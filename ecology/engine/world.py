@@ -1,0 +1,95 @@
+"""`world`, as plugin functions see it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from ecology.compiler.layout import Row
+from ecology.engine.streams import MASK, STRIDE, scramble
+
+if TYPE_CHECKING:
+    from ecology.engine.animal import Animal
+    from ecology.engine.target import Target
+
+_OUT_OF_REACH = "this is out of the animal's reach; declare a larger `reach` on the part"
+
+
+class World(Row):
+    """The clock, the random stream and the model's parts. Each section of settings is here too."""
+
+    tick: int
+    width: int
+    height: int
+    torus: bool
+    reach: int
+    behaviour_count: int
+    condition_count: int
+    genes: Sequence[Any]
+    """Each has `alleles`, `free` and `neutral`."""
+    behaviours: Sequence[Any]
+    """Each has `asks`, the bits of the conditions that it needs, and `wants`, those to be set."""
+    targets: Sequence[Target]
+    """What the animal saw at its last `look` in this turn."""
+    _stream: int
+
+    def random(self) -> float:
+        """Draw a number from 0 up to, but not including, 1."""
+        return (self._draw() >> 9) * (1.0 / (1 << 53))
+
+    def below(self, count: int) -> int:
+        """Draw a whole number from 0 to `count - 1`."""
+        if not 0 < count < 1 << 31:
+            raise ValueError("below(n) needs n of 1 or more")
+        return ((self._draw() >> 30) * count) >> 32
+
+    def chance(self, probability: float) -> bool:
+        """Return True with this probability. A certain outcome draws nothing."""
+        return probability >= 1 or (probability > 0 and self.random() < probability)
+
+    def conditions(self, me: Animal, target: Target) -> int:
+        """Return all conditions as bits: bit `n` is set where condition `n` holds."""
+        return self._conditions(me, target)
+
+    def perform(self, behaviour: int, me: Animal, target: Target) -> float:
+        """Run a behaviour and return its feedback. If what it needs does not hold, return -1."""
+        me._behaviour = behaviour
+        me._aim_x = target.dx
+        me._aim_y = target.dy
+        feedback = self._act(behaviour, me, target)
+        if feedback != feedback:
+            raise ValueError("a behaviour returned NaN as its feedback")
+        feedback = 1.0 if feedback > 1 else -1.0 if feedback < -1 else feedback
+        me._feedback = feedback
+        return feedback
+
+    def mating_chance(self, a: Animal, b: Animal) -> float:
+        """Return the chance that the mating barriers let this pair through."""
+        return self._barriers(a, b)
+
+    def _draw(self) -> int:
+        self._stream = (self._stream + STRIDE) & MASK
+        return scramble(self._stream)
+
+    def _centre_on(self, x: int, y: int) -> None:
+        self._centre_x = x
+        self._centre_y = y
+
+    def _wrapped(self, place: int, side: int) -> int:
+        """Return the coordinate on the map that is meant by one which may lie off it."""
+        if 0 <= place < side:
+            return place
+        return place % side if self.torus else 0 if place < 0 else side - 1
+
+    def _shortest(self, offset: int, side: int) -> int:
+        """Return an offset the short way round."""
+        if self.torus:
+            offset += side * ((2 * offset <= -side) - (2 * offset > side))
+        return offset
+
+    def _check_reach(self, x: int, y: int, margin: int) -> None:
+        """Tiles that run at the same time never meet, as long as nothing strays past the reach."""
+        across = abs(self._shortest(x - self._centre_x, self.width))
+        along = abs(self._shortest(y - self._centre_y, self.height))
+        if across + margin > self.reach or along + margin > self.reach:
+            raise IndexError(_OUT_OF_REACH)

@@ -1,0 +1,19 @@
+"""The largest input that Ecology accepts. Anything larger is refused before memory is taken."""
+
+SIDE = 10_000
+CELLS = 36_000_000
+ANIMALS = 10_000_000
+STROKES = 100_000
+TICKS = 10**12
+SEED = 2**62 - 1
+REACH = 128
+GENES = 200
+ALLELES = 100
+TERRAINS = 100
+ITEMS = 100
+BEHAVIOURS = 100
+BRAINS = 100
+CONDITIONS = 62  # one bit each in a whole number
+RECORDS = 64  # causes of death, and accounts of the energy ledger
+LITTER = 4  # births in one turn
+SCENARIO_BYTES = 64 * 2**20

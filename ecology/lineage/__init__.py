@@ -1,0 +1,1 @@
+"""Censuses, the identity of species from one census to the next, and the lineage graph."""

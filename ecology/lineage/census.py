@@ -1,0 +1,80 @@
+"""What is written down at a census."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ecology.engine.animal import GRAIN
+from ecology.engine.state import State
+from ecology.errors import EcologyError
+from ecology.lineage.population import Population
+
+_FRAME_SIDE = 400
+_FRAME_ANIMALS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    """Counts are kept by line: a species, or a part of one that may yet become a species.
+
+    `births`, `deaths` and `flows` are totals since the start; energy is in grains.
+    """
+
+    tick: int
+    births: int
+    deaths: dict[str, int]
+    flows: dict[str, int]
+    lines: list[int]
+    species: list[int]
+    counts: list[int]
+    alleles: np.ndarray
+    """Animals by line, terrain, gene and allele."""
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The map at one tick. A large one keeps every `stride`th cell, and a sample of the animals."""
+
+    tick: int
+    stride: int
+    terrain: np.ndarray
+    item: np.ndarray
+    animals: np.ndarray
+    """A row of x, y and species for each."""
+
+
+def count(state: State, population: Population, lines: np.ndarray, species: np.ndarray) -> Census:
+    """Count the animals, given the line and the species of each, and check the ledger."""
+    flows = state.totals("_flows")
+    held = int(population.column("_store").sum() + population.column("_flesh").sum())
+    if held != sum(flows.values()):
+        raise EcologyError(
+            f"the energy ledger does not balance at tick {state.tick}: the animals hold "
+            f"{held * GRAIN}, but {sum(flows.values()) * GRAIN} is accounted for."
+        )
+    names, first, line, counts = np.unique(lines, True, True, True)
+    terrain = state.cells["terrain"][population.column("x"), population.column("y")]
+    genes, most = len(state.genes), int(state.genes["alleles"].max(initial=0))
+    shape = (len(names), len(state.passable), genes, most)
+    bins = (line * shape[1] + terrain)[:, None] * genes + np.arange(genes)
+    alleles = np.bincount((bins * most + population.all_genomes).ravel(), None, math.prod(shape))
+    return Census(
+        tick=state.tick,
+        births=int(state.shared["_births"]),
+        deaths=state.totals("_deaths"),
+        flows=flows,
+        lines=names.tolist(),
+        species=species[first].tolist(),
+        counts=counts.tolist(),
+        alleles=alleles.astype(np.int32).reshape(shape),
+    )
+
+
+def take_frame(state: State, population: Population, species: np.ndarray) -> Frame:
+    """Return a picture's worth of the map."""
+    stride = math.ceil(max(state.cells.shape) / _FRAME_SIDE)
+    cells = state.cells[::stride, ::stride]
+    animals = np.column_stack([population.column("x"), population.column("y"), species])
+    sample = animals[:: len(animals) // _FRAME_ANIMALS + 1].astype(np.int32)
+    return Frame(state.tick, stride, cells["terrain"].copy(), cells["item"].copy(), sample)

@@ -1,0 +1,97 @@
+"""The tables of a run. All come from the same censuses, so they agree."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ecology.engine.animal import GRAIN
+from ecology.engine.state import State
+from ecology.lineage.census import Census
+from ecology.plugins.catalogue import Catalogue
+
+
+def population_table(censuses: Sequence[Census]) -> pd.DataFrame:
+    """Return a row for each census. Births, deaths and flows are those since the census before."""
+
+    def since_last(prefix: str, totals: list[dict[str, int]]) -> pd.DataFrame:
+        names = list(totals[-1])
+        values = np.array([[total.get(name, 0) for name in names] for total in totals], np.int64)
+        columns = [f"{prefix}_{name.replace(' ', '_')}" for name in names]
+        return pd.DataFrame(np.diff(values, axis=0, prepend=0), columns=columns)
+
+    deaths = since_last("deaths", [census.deaths for census in censuses])
+    flows = since_last("energy", [census.flows for census in censuses])
+    counts = {
+        "tick": [census.tick for census in censuses],
+        "population": [sum(census.counts) for census in censuses],
+        "species": [len(set(census.species)) for census in censuses],
+        "births": np.diff([census.births for census in censuses], prepend=0),
+        "deaths": deaths.sum(axis=1),
+    }
+    energy = (flows.sum(axis=1).cumsum() * GRAIN).rename("energy")
+    return pd.concat([pd.DataFrame(counts), deaths, energy, flows * GRAIN], axis=1)
+
+
+def by_species(censuses: Sequence[Census]) -> Iterator[tuple[int, int, int, np.ndarray]]:
+    """Yield the tick, the species, its count, and its animals by terrain, gene and allele."""
+    for census in censuses:
+        for number in sorted(set(census.species)):
+            lines = [line for line, species in enumerate(census.species) if species == number]
+            count = sum(census.counts[line] for line in lines)
+            yield census.tick, number, count, census.alleles[lines].sum(axis=0)
+
+
+def species_table(censuses: Sequence[Census], catalogue: Catalogue) -> pd.DataFrame:
+    """Return a row for each census and species, with the mean allele of each gene."""
+    keys, alleles = _stack(censuses)
+    table = pd.DataFrame(keys, columns=["tick", "species", "count"])
+    means = alleles.sum(axis=1) @ np.arange(alleles.shape[-1]) / keys[:, 2:]
+    return table.join(pd.DataFrame(means, columns=list(catalogue.genes)))
+
+
+def alleles_table(censuses: Sequence[Census], catalogue: Catalogue) -> pd.DataFrame:
+    """Return the count of each allele that occurs, by census, species and terrain."""
+    keys, alleles = _stack(censuses)
+    found = row, terrain, gene, allele = np.nonzero(alleles)
+    return pd.DataFrame(
+        {
+            "tick": keys[row, 0],
+            "species": keys[row, 1],
+            "terrain": pd.Categorical.from_codes(terrain, pd.Index(catalogue.terrains)),
+            "gene": pd.Categorical.from_codes(gene, pd.Index(catalogue.genes)),
+            "allele": allele,
+            "count": alleles[found],
+        }
+    )
+
+
+def animals_table(state: State, species: np.ndarray) -> pd.DataFrame:
+    """Return a row for each living animal, oldest first. Genes give the allele it was born with."""
+    catalogue, rows = state.catalogue, state.rows
+
+    def column(name: str) -> np.ndarray:
+        values = state.animals[name][rows]
+        return values.astype(np.int64) if values.dtype.kind == "i" else values
+
+    terrain = state.cells["terrain"][column("x"), column("y")]
+    shown = [name for name, f in catalogue.fields.items() if not (f.shape or f.hidden)]
+    table = {
+        **{name: column(name) for name in ("id", "x", "y")},
+        "age": state.tick - column("_born"),
+        "energy": column("_store") * GRAIN,
+        "species": species,
+        **dict(zip(catalogue.genes, column("genome").T, strict=True)),
+        "terrain": pd.Categorical.from_codes(terrain, pd.Index(catalogue.terrains)),
+        "brain": pd.Categorical.from_codes(column("brain"), pd.Index([*catalogue.brains] or [""])),
+        "body": column("_flesh") * GRAIN,
+        **{name: column(name) for name in ("generation", "mother", "father", *shown)},
+    }
+    return pd.DataFrame(table).sort_values("id", ignore_index=True)
+
+
+def _stack(censuses: Sequence[Census]) -> tuple[np.ndarray, np.ndarray]:
+    rows = list(by_species(censuses))
+    keys = np.array([row[:3] for row in rows], np.int64).reshape(-1, 3)
+    shape = (len(rows), *censuses[-1].alleles.shape[1:])
+    return keys, np.array([row[3] for row in rows], np.int64).reshape(shape)

@@ -1,0 +1,1 @@
+"""The Mesa model: the clock, the events, and Mesa's views of the engine's memory."""

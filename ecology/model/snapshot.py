@@ -1,0 +1,28 @@
+"""All that is needed to go on from a tick exactly."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ecology.lineage.history import History
+from ecology.scenario.schema import Scenario
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A copy of a model. `setup` holds the seed, and `settings` the values now in force."""
+
+    setup: Scenario
+    settings: dict[str, Any]
+    memory: dict[str, Any]
+    arrays: dict[str, np.ndarray]
+    origins: np.ndarray
+    deaths: dict[str, int]
+    flows: dict[str, int]
+    histories: dict[str, History]
+
+    @property
+    def tick(self) -> int:
+        """When it was taken."""
+        return int(self.arrays["tick"][0])

@@ -1,0 +1,144 @@
+"""The parts of one model, collected from its plugins and checked against each other."""
+
+import keyword
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from ecology import limits
+from ecology.errors import PluginError, unknown
+from ecology.plugins import parts
+from ecology.plugins.declarations import Field, Setting
+from ecology.plugins.loading import Plugin
+from ecology.plugins.parts import Part
+
+P = TypeVar("P", bound=Part)
+D = TypeVar("D", Field, Setting)
+
+_MOST = {
+    parts.Gene: limits.GENES,
+    parts.Behaviour: limits.BEHAVIOURS,
+    parts.Condition: limits.CONDITIONS,
+    parts.Terrain: limits.TERRAINS,
+    parts.Item: limits.ITEMS,
+    parts.Brain: limits.BRAINS,
+}
+
+
+class Catalogue:
+    """The parts in use, in order. A part's place among its kind is its number in the engine."""
+
+    def __init__(self, plugins: Sequence[Plugin], used: Sequence[Part]) -> None:
+        self.plugins, self.parts = list(plugins), list(used)
+        self._check_names()
+        self.genes = self.of(parts.Gene)
+        self.behaviours = self.of(parts.Behaviour)
+        self.conditions = self.of(parts.Condition)
+        self.terrains = self.of(parts.Terrain)
+        self.items = self.of(parts.Item)
+        self.brains = self.of(parts.Brain)
+        self.barriers = self.of(parts.Barrier)
+        self.analyses = self.of(parts.Analysis)
+        self.processes = self.of(parts.Process)
+        self.presets = self.of(parts.Preset)
+        self.fields = self._merge("field", ((p, f) for p in used for f in p.fields))
+        self.layers = self._merge("layer", ((p, f) for p in used for f in p.layers))
+        self.terrain_properties = self._merge(
+            "terrain property", ((p, s) for p in used for s in p.terrain_properties)
+        )
+        self.settings = self._merge("setting", ((p, s) for p in used for s in self.settings_of(p)))
+        self.needs = {
+            b: [self._need(b, text) for text in b.needs] for b in self.behaviours.values()
+        }
+
+    def of(self, kind: type[P]) -> dict[str, P]:
+        """Return the parts of one kind by name."""
+        return {part.name: part for part in self.parts if isinstance(part, kind)}
+
+    def number(self, part: Part) -> int:
+        """Return a part's number, or -1 if it is not in use. Items count from 1: 0 is no item."""
+        names = list(self.of(type(part)))
+        return names.index(part.name) + isinstance(part, parts.Item) if part.name in names else -1
+
+    def owner(self, part: Part) -> str:
+        """Return the name of the plugin that offers a part."""
+        return next((p.name for p in self.plugins if part in p.offers), "the scenario")
+
+    def error(self, part: Part, message: str) -> PluginError:
+        """Return an error that names a part and its plugin."""
+        return PluginError(f'plugin "{self.owner(part)}", {part.kind} "{part.name}": {message}')
+
+    def settings_of(self, part: Part) -> list[Setting]:
+        """Return a part's settings under their full names, with those that its kind gives it."""
+        section = part.name.replace(" ", "_").replace("-", "_")
+        found = [
+            s if "." in s.name else replace(s, name=f"{section}.{s.name}") for s in part.settings
+        ]
+        for setting in found:
+            if setting.name.count(".") != 1:
+                raise self.error(part, f'name the setting "{setting.name}" as section.key.')
+        if isinstance(part, parts.Gene):
+            about = "The gene costs nothing and has no part in barriers or species."
+            found.append(Setting(f"genes.{part.name}.neutral", part.neutral, about))
+        if isinstance(part, parts.Terrain):
+            found += self._terrain_settings(part)
+        return found
+
+    def _terrain_settings(self, terrain: parts.Terrain) -> Iterable[Setting]:
+        offered = [part for p in self.plugins for part in p.offers if isinstance(part, Part)]
+        known = {setting.name for part in offered for setting in part.terrain_properties}
+        for name in set(terrain.properties) - known:
+            raise self.error(terrain, unknown("property", name, sorted(known)))
+        for name, setting in self.terrain_properties.items():
+            try:
+                default = setting.check(terrain.properties.get(name, setting.default))
+            except ValueError as error:
+                raise self.error(terrain, f"{name}: {error}") from None
+            yield replace(setting, name=f"terrains.{terrain.name}.{name}", default=default)
+
+    def _need(self, behaviour: parts.Behaviour, text: str) -> tuple[int, bool]:
+        """Return the number of a needed condition, and whether it must hold."""
+        name = text.removeprefix("not ")
+        if name not in self.conditions:
+            raise self.error(behaviour, f"needs an {unknown('condition', name, self.conditions)}")
+        return self.number(self.conditions[name]), name == text
+
+    def _check_names(self) -> None:
+        seen: dict[tuple[str, str], Part] = {}
+        for part in self.parts:
+            if not part.name or part.name != part.name.casefold().strip() or "." in part.name:
+                raise self.error(part, "a name must be in lower case, with no dot.")
+            if isinstance(part, parts.Gene | parts.Condition):
+                self._check_identifier(part, part.name)
+            if isinstance(part, parts.Gene) and not 1 <= len(part.labels) <= limits.ALLELES:
+                raise self.error(part, f"a gene has from 1 to {limits.ALLELES} alleles.")
+            if not 0 <= part.reach <= limits.REACH:
+                raise self.error(part, f"reach runs from 0 to {limits.REACH}.")
+            if (first := seen.get((part.kind, part.name))) is not None:
+                raise self.error(part, f'plugin "{self.owner(first)}" has one too. Rename one.')
+            seen[part.kind, part.name] = part
+        for kind, most in _MOST.items():
+            found = [part for part in self.parts if isinstance(part, kind)]
+            if len(found) > most:
+                raise self.error(found[-1], f"a model can have at most {most} of this kind.")
+
+    def _check_identifier(self, part: Part, name: str) -> None:
+        plain = name.isidentifier() and name == name.casefold() and not keyword.iskeyword(name)
+        if not plain or name.startswith("_"):
+            raise self.error(
+                part, f'"{name}" must be a lower-case Python name, like "tail_length".'
+            )
+
+    def _merge(self, what: str, declared: Iterable[tuple[Part, D]]) -> dict[str, D]:
+        """Collect declarations by name. Parts may share one by declaring it alike."""
+        merged: dict[str, D] = {}
+        owners: dict[str, Part] = {}
+        for part, declaration in declared:
+            name = declaration.name
+            self._check_identifier(part, name.rpartition(".")[2])
+            if merged.setdefault(name, declaration) != declaration:
+                first: Any = owners[name]
+                clash = f'{first.kind} "{first.name}" of plugin "{self.owner(first)}"'
+                raise self.error(part, f'the {what} "{name}" belongs to {clash}. Rename it.')
+            owners.setdefault(name, part)
+        return merged

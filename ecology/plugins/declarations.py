@@ -1,0 +1,117 @@
+"""What a part can declare for itself: settings, fields, and names for the model's records."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Annotated, Any
+
+import pydantic
+
+from ecology.compiler.freeze import Symbol
+from ecology.errors import unknown
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A value that scenarios can change without recompiling.
+
+    `Setting("food.shrub", 700.0)` is `shrub` under `[food]` in a scenario, and `world.food.shrub`
+    in a function. A name with no dot goes in the section named after its part. The default gives
+    the type: bool, int, float, a tuple of floats, or one of `choices`, which is read as its index.
+    """
+
+    name: str
+    default: bool | int | float | str | tuple[float, ...]
+    help: str = ""
+    _: KW_ONLY
+    unit: str = ""
+    low: float | None = None
+    high: float | None = None
+    choices: tuple[str, ...] = ()
+    published: str = ""
+
+    def check(self, value: Any) -> Any:
+        """Return `value` in this setting's type, or raise `ValueError` with what is allowed."""
+        if self.choices:
+            if str(value).casefold() not in self.choices:
+                raise ValueError(unknown("choice", value, self.choices))
+            return str(value).casefold()
+        try:
+            return self._adapter.validate_python(value)
+        except pydantic.ValidationError:
+            raise ValueError(f"{value!r} is not allowed. It must be {self.allowed}.") from None
+
+    @property
+    def allowed(self) -> str:
+        """The allowed values, in words."""
+        if self.choices:
+            return ", ".join(self.choices)
+        if isinstance(self.default, bool):
+            return "true or false"
+        kind = "a whole number" if isinstance(self.default, int) else "a number"
+        if isinstance(self.default, tuple):
+            kind = f"a list of {len(self.default)} numbers"
+        limits = [("from", self.low), ("up to", self.high)]
+        return " ".join([kind, *(f"{word} {end:,.12g}" for word, end in limits if end is not None)])
+
+    @cached_property
+    def _adapter(self) -> pydantic.TypeAdapter[Any]:
+        if isinstance(self.default, bool):
+            return pydantic.TypeAdapter(pydantic.StrictBool)
+        low = -(10**15) if self.low is None else self.low
+        high = 10**15 if self.high is None else self.high
+        kind: Any = int if isinstance(self.default, int) else float
+        number: Any = Annotated[kind, pydantic.Field(strict=True, ge=kind(low), le=kind(high))]
+        if isinstance(self.default, tuple):
+            number = tuple.__class_getitem__((number,) * len(self.default))
+        return pydantic.TypeAdapter(number)
+
+
+@dataclass(frozen=True)
+class Field:
+    """A number, or an array of them, on every animal (in `fields`) or cell (in `layers`).
+
+    The default gives the type, unless `dtype` narrows it: "int8", "int16", "int32", "float32", or
+    "mask" for one bit a condition. A length in `shape` may be "genes", "behaviours" or
+    "conditions". `hidden` keeps the field out of tables.
+    """
+
+    name: str
+    default: bool | int | float = 0.0
+    help: str = ""
+    _: KW_ONLY
+    dtype: str = ""
+    shape: Sequence[int | str] = ()
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class Trait(Field):
+    """A field that genes build: it starts from its default whenever the genes are expressed.
+
+    With `resets`, a change lasts only until the start of the animal's next turn.
+    """
+
+    _: KW_ONLY
+    resets: bool = False
+
+
+@dataclass(frozen=True)
+class Cause(Symbol):
+    """A cause of death, for `me.die`. It gets a column in the population table."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Account(Symbol):
+    """A line of the energy ledger, for `me.gain` and `me.spend`."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Uses(Symbol):
+    """A global that is true if the model has the named part. The other branch is not compiled."""
+
+    name: str

@@ -1,0 +1,178 @@
+"""The kinds of part. A part that is a global of a compiled function is read there as its number."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from ecology.compiler.freeze import Symbol
+from ecology.plugins.declarations import Field, Setting
+
+RANDOM = "R"
+Function = Callable[..., Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Part(Symbol):
+    """What all parts share. An `optional` part is left out unless a scenario enables it.
+
+    `reach` is the furthest, in cells, that its functions look or move in one turn.
+    """
+
+    kind: ClassVar[str]
+
+    name: str
+    help: str = field(default="", kw_only=True)
+    fields: Sequence[Field] = field(default=(), kw_only=True)
+    layers: Sequence[Field] = field(default=(), kw_only=True)
+    settings: Sequence[Setting] = field(default=(), kw_only=True)
+    terrain_properties: Sequence[Setting] = field(default=(), kw_only=True)
+    optional: bool = field(default=False, kw_only=True)
+    reach: int = field(default=0, kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Gene(Part):
+    """A gene, read as `me.NAME`. `express(me, world)` turns the allele into traits, at birth.
+
+    `alleles` is a count or a list of names. Founders get `default` unless their preset or stroke
+    says otherwise. A `free` gene costs nothing; a `neutral` one also has no part in barriers.
+    """
+
+    kind = "gene"
+
+    alleles: int | Sequence[str] = 6
+    express: Function | None = None
+    default: int | str = 0
+    free: bool = False
+    neutral: bool = False
+
+    @property
+    def labels(self) -> list[str]:
+        """The name of each allele."""
+        alleles = range(self.alleles) if isinstance(self.alleles, int) else self.alleles
+        return [str(allele) for allele in alleles]
+
+
+@dataclass(frozen=True, eq=False)
+class Behaviour(Part):
+    """Something to do. `act(me, target, world)` returns feedback from -1 to 1.
+
+    `needs` names the conditions without which it cannot run, such as "adjacent" or "not ground".
+    """
+
+    kind = "behaviour"
+
+    act: Function
+    needs: Sequence[str] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Condition(Part):
+    """A yes-or-no question, `holds(me, target, world)`, also read as `target.is_NAME`."""
+
+    kind = "condition"
+
+    holds: Function
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain(Part):
+    """A kind of ground. `properties` overrides the defaults of other parts' terrain properties."""
+
+    kind = "terrain"
+
+    colour: str
+    passable: bool = True
+    properties: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Item(Part):
+    """A thing that stands on a cell. One that `blocks` is a barrier."""
+
+    kind = "item"
+
+    colour: str
+    blocks: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Brain(Part):
+    """Chooses behaviours in `think(me, world)`, once a tick.
+
+    `start(me, world)` prepares a founder, and `inherit(child, mother, father, world)` a newborn.
+    `explain(me, catalogue)` is ordinary Python, and returns the animal's `Rule`s in order.
+    """
+
+    kind = "brain"
+
+    think: Function
+    start: Function | None = None
+    inherit: Function | None = None
+    explain: Callable[[Any, Any], Sequence["Rule"]] | None = None
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One line of a brain, for people: a behaviour acts when all words of any clause hold."""
+
+    behaviour: str
+    clauses: tuple[tuple[str, ...], ...]
+    relevance: float
+    reliability: float
+
+    def __str__(self) -> str:
+        clauses = [" and ".join(clause) or "anything" for clause in self.clauses]
+        return f"{self.behaviour} when: {', or '.join(clauses)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Barrier(Part):
+    """`allows(a, b, world)` says whether two animals' genes let them mate, or with what chance."""
+
+    kind = "barrier"
+
+    allows: Function
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis(Part):
+    """Ordinary Python: `group(population)` returns a group number for each animal."""
+
+    kind = "analysis"
+
+    group: Callable[[Any], Any]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Process(Part):
+    """Something that happens to animals or cells, whatever they choose to do.
+
+    `run(model)` is ordinary Python, called between ticks, once in `every`. The rest are compiled:
+    `on_turn(me, world)` after each turn; `on_notice(me, target, world)` for each thing in view;
+    `on_conception(child, mother, father, world)` before genes are expressed; `on_birth(me, world)`
+    after, for founders too; and `on_cell(cell, world)` on random cells, as often for each cell
+    and tick as the setting named by `rate` says.
+    """
+
+    kind = "process"
+
+    run: Callable[[Any], None] | None = None
+    every: int = 1
+    on_turn: Function | None = None
+    on_notice: Function | None = None
+    on_conception: Function | None = None
+    on_birth: Function | None = None
+    on_cell: Function | None = None
+    rate: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Preset(Part):
+    """A kind of founder. Unnamed genes take their defaults, or are drawn if `random` is set."""
+
+    kind = "preset"
+
+    genes: Mapping[str, int | str] = field(default_factory=dict)
+    brain: str = ""
+    random: bool = False

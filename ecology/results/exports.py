@@ -1,0 +1,58 @@
+"""Tables and lineages as files that other programs read."""
+
+import os
+from pathlib import Path
+from xml.etree.ElementTree import ParseError
+
+import networkx as nx
+import pandas as pd
+
+from ecology.errors import RunFolderError, unknown
+from ecology.folders import replacing
+from ecology.lineage.graph import newick
+
+LINEAGE_ENDINGS = (".graphml", ".nwk")
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    """Write a CSV file. Text that a spreadsheet would take for a formula gets a leading quote."""
+    words = table.select_dtypes(["object", "string", "category"])
+    quoted = {
+        name: column.astype("category").cat.rename_categories(_as_text)
+        for name, column in words.items()
+    }
+    safe = table.assign(**{str(name): column for name, column in quoted.items()})
+    with replacing(path) as draft:
+        safe.rename(columns=_as_text).to_csv(draft, index=False, lineterminator="\n")
+
+
+def _as_text(value: object) -> object:
+    is_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{value}" if is_formula else value
+
+
+def export_lineage(graph: nx.DiGraph, path: str | os.PathLike[str]) -> None:
+    """Write a lineage in the form that the file's ending names."""
+    path = Path(path)
+    ending = path.suffix.casefold()
+    if ending not in LINEAGE_ENDINGS:
+        raise RunFolderError(f"{path}: {unknown('ending', ending, LINEAGE_ENDINGS)}")
+    try:
+        with replacing(path) as draft:
+            if ending == ".graphml":
+                nx.write_graphml(graph, draft, named_key_ids=True)
+            else:
+                draft.write_text(newick(graph), encoding="utf-8")
+    except OSError as error:
+        raise RunFolderError(f"{path}: cannot write this file: {error.strerror}.") from None
+
+
+def read_lineage(folder: str | os.PathLike[str]) -> nx.DiGraph:
+    """Return the lineage graph of a run folder."""
+    path = Path(folder, "lineage.graphml")
+    try:
+        return nx.read_graphml(path, node_type=int)
+    except OSError:
+        raise RunFolderError(f"{folder} is not a finished run: it has no {path.name}.") from None
+    except (ParseError, nx.NetworkXError, ValueError):
+        raise RunFolderError(f"{path}: this is cut short, damaged, or not Ecology's.") from None

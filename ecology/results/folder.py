@@ -1,0 +1,112 @@
+"""The run folder."""
+
+import itertools
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ecology.errors import RunFolderError
+from ecology.folders import replacing
+from ecology.model.model import EcologyModel
+from ecology.results.checkpoint import read_checkpoint, write_checkpoint
+from ecology.results.exports import export_lineage, write_table
+from ecology.results.provenance import plugins_of, provenance, warn_of_changes
+
+CHECKPOINT, REPORT = "checkpoint.npz", "report.html"
+PathLike = str | os.PathLike[str]
+
+
+def claim_folder(folder: PathLike | None, name: str) -> Path:
+    """Make and return an empty folder: the one given, or else a new one under `runs`."""
+    with _writing(Path(folder or "runs")):
+        if folder is not None:
+            path = Path(folder)
+            path.mkdir(parents=True, exist_ok=True)
+            if any(path.iterdir()):
+                raise RunFolderError(f"{path} is not empty, and a run is never overwritten.")
+            return path
+        Path("runs").mkdir(exist_ok=True)
+        numbered = (f"{name}-{number}" for number in itertools.count(2))
+        for path in (Path("runs", stem) for stem in itertools.chain([name], numbered)):
+            try:
+                path.mkdir()
+            except FileExistsError:
+                continue
+            break
+    return path
+
+
+def save_run(model: EcologyModel, folder: PathLike | None = None) -> Path:
+    """Write a complete run folder, and return its path. It must be new or empty."""
+    path = claim_folder(folder, f"{model.setup.name}-{model.seed}")
+    write_run(model, path)
+    return path
+
+
+def write_progress(model: EcologyModel, folder: Path) -> None:
+    """Write just what `load_run` needs."""
+    notes = provenance(model)
+    with _writing(folder):
+        write_checkpoint(folder / CHECKPOINT, model.snapshot(), notes)
+        with replacing(folder / "run.json") as draft:
+            draft.write_text(json.dumps(notes, indent=1, ensure_ascii=False), encoding="utf-8")
+
+
+def write_run(model: EcologyModel, folder: Path) -> None:
+    """Write every file, in place of those of the same run at an earlier tick."""
+    write_progress(model, folder)
+    survey = model.survey()
+    with _writing(folder):
+        for name in ("population", "species", "alleles", "animals"):
+            write_table(getattr(survey, name), folder / f"{name}.csv")
+        for ending in ("graphml", "nwk"):
+            export_lineage(survey.lineage, folder / f"lineage.{ending}")
+
+
+def load_run(folder: PathLike, *, plugins: Iterable[Any] = (), **options: Any) -> EcologyModel:
+    """Return the model in a run folder, ready to go on exactly. `options` go to `EcologyModel`."""
+    path = _checkpoint_in(folder)
+    snapshot, notes = read_checkpoint(path)
+    extras = plugins_of(path.parent, notes, plugins)
+    try:
+        model = EcologyModel(snapshot, plugins=extras, **options)
+    except (LookupError, ValueError) as error:
+        raise RunFolderError(f"{path} does not fit the plugins as they are now: {error}") from None
+    if model.state_hash() != notes["state_hash"]:
+        raise RunFolderError(f"{path}: the world in it does not match its state hash.")
+    warn_of_changes(path.parent, notes, model.catalogue.plugins)
+    return model
+
+
+def replay_run(
+    folder: PathLike,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    plugins: Iterable[Any] = (),
+    **options: Any,
+) -> tuple[EcologyModel, int]:
+    """Return a run's model at tick 0, with any overrides, and the tick that the run reached."""
+    path = _checkpoint_in(folder)
+    snapshot, notes = read_checkpoint(path)
+    extras = plugins_of(path.parent, notes, plugins)
+    model = EcologyModel(snapshot.setup, overrides=overrides, plugins=extras, **options)
+    warn_of_changes(path.parent, notes, model.catalogue.plugins)
+    return model, snapshot.tick
+
+
+def _checkpoint_in(folder: PathLike) -> Path:
+    path = Path(folder, CHECKPOINT)
+    if not path.is_file():
+        raise RunFolderError(f"{folder} is not a run folder: it has no {CHECKPOINT}.")
+    return path
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RunFolderError(f"{folder}: cannot write here: {error.strerror}.") from None

@@ -1,0 +1,75 @@
+"""What made a run, and finding its plugin files again."""
+
+import hashlib
+import warnings
+from collections.abc import Iterable, Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from ecology.errors import RunFolderError
+from ecology.folders import cache_folder
+from ecology.model.model import EcologyModel
+from ecology.plugins import loading
+from ecology.results.checkpoint import FORMAT
+
+
+def provenance(model: EcologyModel) -> dict[str, Any]:
+    """Return the contents of `run.json`."""
+    plugins = model.catalogue.plugins
+    files = {plugin.name: str(plugin.path) for plugin in plugins if plugin.path}
+    for plugin in plugins:
+        if plugin.path:
+            _receipt(plugin.path, plugin.version).touch()
+    return {
+        "format": FORMAT,
+        "name": model.setup.name,
+        "seed": model.seed,
+        "ticks": model.tick,
+        "state_hash": model.state_hash(),
+        "versions": {
+            name: metadata.version(distribution)
+            for name, distribution in [("ecology", "ecology-sim"), *((n, n) for n in _LIBRARIES)]
+        },
+        "plugins": {plugin.name: plugin.version for plugin in plugins},
+        "plugin_files": files,
+        "scenario": model.setup.to_data(),
+    }
+
+
+_LIBRARIES = ("mesa", "numba", "numpy")
+
+
+def plugins_of(folder: Path, notes: dict[str, Any], given: Iterable[Any]) -> list[loading.Plugin]:
+    """Return `given`, and the run's other plugin files if this user has run those very files.
+
+    A run folder may come from anyone, so the paths in it are not enough reason to run code.
+    """
+    plugins = loading.load_extras(given)
+    for name, file in notes["plugin_files"].items():
+        if name in (plugin.name for plugin in plugins):
+            continue
+        path, version = Path(file), notes["plugins"][name]
+        if not (_receipt(path, version).exists() and path.is_file()):
+            problem = f'needs the plugin file "{path.name}". Give it with --plugin'
+        elif loading.version_of(path.read_bytes()) != version:
+            problem = (
+                f"used {path}, which has changed since. To use it anyway, give it with --plugin"
+            )
+        else:
+            plugins.append(loading.load_file(path))
+            continue
+        raise RunFolderError(f"{folder}: this run {problem}.")
+    return plugins
+
+
+def warn_of_changes(folder: Path, notes: dict[str, Any], plugins: Sequence[loading.Plugin]) -> None:
+    """Say which plugins are not the versions that made the run."""
+    for plugin in plugins:
+        if (then := notes["plugins"].get(plugin.name, plugin.version)) != plugin.version:
+            change = f'plugin "{plugin.name}" was version {then} and is now {plugin.version}'
+            warnings.warn(f"{folder}: {change}, so the run may go on differently.", stacklevel=3)
+
+
+def _receipt(path: Path, version: str) -> Path:
+    return cache_folder("plugin-receipts") / hashlib.sha256(f"{version}{path}".encode()).hexdigest()

@@ -1,0 +1,206 @@
+"""Joining a scenario to its plugins: which parts it uses, and whether its names mean anything."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from PIL import ImageColor
+
+from ecology import limits
+from ecology.errors import ScenarioError, unknown
+from ecology.plugins import loading, parts
+from ecology.plugins.catalogue import Catalogue
+from ecology.plugins.parts import RANDOM, Part
+from ecology.scenario.schema import NOTHING, TOP_KEYS, Scenario, Stroke, flatten
+from ecology.scenario.source import Place
+
+Complain = Callable[[Place, str], ScenarioError]
+
+
+def assemble(scenario: Scenario, extras: Iterable[Any] = ()) -> tuple[Scenario, Catalogue]:
+    """Return the scenario with every choice and setting spelt out, and its parts."""
+    plugins = _load_plugins(scenario, extras)
+    offered = [offer for plugin in plugins for offer in plugin.offers if isinstance(offer, Part)]
+    used = _choose(scenario, offered)
+    own_terrains, definitions = _own_terrains(scenario, used)
+    catalogue = Catalogue(plugins, used + own_terrains)
+    given = {key: value for key, value in scenario.settings.items() if key not in definitions}
+    settings = {name: setting.default for name, setting in catalogue.settings.items()}
+    settings |= check_settings(given, catalogue, scenario.error, TOP_KEYS)
+
+    world, species = scenario.world, scenario.species
+    for kind, available in (("terrain", catalogue.terrains), ("analysis", catalogue.analyses)):
+        if not available:
+            raise scenario.error(("plugins",), f'no {kind} is on offer. Add "standard".')
+    terrain = world.terrain or next(iter(catalogue.terrains))
+    analysis = species.analysis or next(iter(catalogue.analyses))
+    _known(scenario.error, ("world", "terrain"), "terrain", terrain, catalogue.terrains)
+    _known(scenario.error, ("species", "analysis"), "analysis", analysis, catalogue.analyses)
+    for name, colour in world.legend.items():
+        _known(scenario.error, ("world", "legend", name), "terrain", name, catalogue.terrains)
+        _check_colour(scenario, ("world", "legend", name), colour)
+    for index, stroke in enumerate(scenario.paint):
+        check_stroke(stroke, scenario, catalogue, within(scenario.error, "paint", index))
+    resolved = {
+        "plugins": [plugin.name for plugin in plugins],
+        "barriers": list(catalogue.barriers),
+        "world": world.model_copy(update={"terrain": terrain}),
+        "species": species.model_copy(update={"analysis": analysis}),
+        "settings": definitions | settings,
+    }
+    return scenario.model_copy(update=resolved), catalogue
+
+
+def within(complain: Complain, *outer: str | int) -> Complain:
+    """Return `complain` for places inside `outer`."""
+    return lambda place, message: complain((*outer, *place), message)
+
+
+def check_settings(
+    given: Mapping[str, Any], catalogue: Catalogue, complain: Complain, others: Sequence[str] = ()
+) -> dict[str, Any]:
+    """Return settings in their proper types. `others` are also offered for a misspelt section."""
+    checked = {}
+    for key, value in flatten(given).items():
+        place = tuple(key.split("."))
+        if key not in catalogue.settings:
+            raise complain(*_misspelling(place, [*others, *catalogue.settings]))
+        try:
+            checked[key] = catalogue.settings[key].check(value)
+        except ValueError as error:
+            raise complain(place, str(error)) from None
+    return checked
+
+
+def check_stroke(
+    stroke: Stroke, scenario: Scenario, catalogue: Catalogue, complain: Complain
+) -> None:
+    """Raise an error unless every name in the stroke exists and its shape lies on the map."""
+    flat_layers = [name for name, layer in catalogue.layers.items() if not layer.shape]
+    for key, kind, allowed in (
+        ("terrain", "terrain", list(catalogue.terrains)),
+        ("on", "terrain", list(catalogue.terrains)),
+        ("item", "item", [*catalogue.items, NOTHING]),
+        ("animals", "preset", [*catalogue.presets, NOTHING]),
+        ("brain", "brain", list(catalogue.brains)),
+        ("layer", "layer", flat_layers),
+    ):
+        if (name := getattr(stroke, key)) is not None:
+            _known(complain, (key,), kind, name, allowed)
+    for name, value in stroke.genes.items():
+        _known(complain, ("genes", name), "gene", name, catalogue.genes)
+        try:
+            allele_number(catalogue.genes[name], value)
+        except ValueError as error:
+            raise complain(("genes", name), str(error)) from None
+    check_settings(stroke.set or {}, catalogue, within(complain, "set"))
+
+    width, height = scenario.world.width, scenario.world.height
+    x0, y0, x1, y1 = stroke.area or (0, 0, width, height)
+    if not (0 <= x0 < x1 <= width and 0 <= y0 < y1 <= height):
+        rule = f"0 <= x0 < x1 <= {width} and 0 <= y0 < y1 <= {height}"
+        raise complain(("area",), f"{stroke.area} is not allowed. [x0, y0, x1, y1] needs {rule}.")
+    for x, y in stroke.line or ():
+        if not (0 <= x < width and 0 <= y < height):
+            rule = f"x runs from 0 to {width - 1} and y from 0 to {height - 1}"
+            raise complain(("line",), f"[{x}, {y}] is off the map: {rule}.")
+    cells = (x1 - x0) * (y1 - y0)
+    if stroke.count is not None and stroke.count > cells:
+        raise complain(("count",), f"{stroke.count} will not fit: the area has {cells} cells.")
+    if stroke.animals not in (None, NOTHING):
+        if stroke.count is None and stroke.density is None:
+            raise complain((), "say how many animals to place, with count or density.")
+        if (stroke.count or cells * (stroke.density or 0)) > limits.ANIMALS:
+            raise complain((), f"this is over the limit of {limits.ANIMALS:,} animals.")
+
+
+def allele_number(gene: parts.Gene, value: Any) -> int | None:
+    """Return the allele that a number or a name stands for, or None for one drawn at random."""
+    text, labels = str(value).casefold(), [label.casefold() for label in gene.labels]
+    numbers = [str(number) for number in range(len(labels))]
+    if text == RANDOM.casefold():
+        return None
+    if text not in labels + numbers:
+        raise ValueError(unknown("allele", value, dict.fromkeys([*labels, *numbers, RANDOM])))
+    return labels.index(text) if text in labels else int(text)
+
+
+def _known(complain: Complain, place: Place, kind: str, name: Any, allowed: Iterable[str]) -> None:
+    if name not in list(allowed):
+        raise complain(place, unknown(kind, name, allowed))
+
+
+def _misspelling(place: tuple[str, ...], keys: Iterable[str]) -> tuple[Place, str]:
+    """Return the first step of a dotted key that does not exist, and the message for it."""
+    paths = [tuple(key.split(".")) for key in keys]
+    for depth, step in enumerate(place):
+        allowed = dict.fromkeys(path[depth] for path in paths if len(path) > depth)
+        if step not in allowed:
+            return place[: depth + 1], unknown("key", step, allowed)
+        paths = [path for path in paths if path[depth : depth + 1] == (step,)]
+    inner = dict.fromkeys(path[len(place)] for path in paths if len(path) > len(place))
+    if not inner:
+        return place, "this cannot change during a run."
+    return place, f"this must be a table, with the keys: {', '.join(inner)}"
+
+
+def _load_plugins(scenario: Scenario, extras: Iterable[Any]) -> list[loading.Plugin]:
+    given: dict[str, loading.Plugin] = {}
+    for plugin in loading.load_extras(extras):
+        if given.setdefault(plugin.name, plugin).path != plugin.path:
+            raise scenario.error((), f'two plugin files are named "{plugin.name}". Rename one.')
+    available = [*loading.installed(), *given]
+    for name in scenario.plugins:
+        if name not in available:
+            advice = "\n  Install it with pip, or give its file with --plugin."
+            raise scenario.error(("plugins",), unknown("plugin", name, available) + advice)
+    names = dict.fromkeys([*scenario.plugins, *given])
+    return [given.get(name) or loading.load_installed(name) for name in names]
+
+
+def _choose(scenario: Scenario, offered: Sequence[Part]) -> list[Part]:
+    names = dict.fromkeys(part.name for part in offered)
+    barriers = [part.name for part in offered if isinstance(part, parts.Barrier)]
+    for key, kind, allowed in (
+        ("enable", "part", names),
+        ("disable", "part", names),
+        ("barriers", "barrier", barriers),
+    ):
+        for name in getattr(scenario, key) or ():
+            _known(scenario.error, (key,), kind, name, allowed)
+    placed = {stroke.animals for stroke in scenario.paint}
+    brains = {stroke.brain for stroke in scenario.paint}
+    brains |= {p.brain for p in offered if isinstance(p, parts.Preset) and p.name in placed}
+
+    def is_used(part: Part) -> bool:
+        if isinstance(part, parts.Barrier) and scenario.barriers is not None:
+            return part.name in scenario.barriers
+        asked = part.name in scenario.enable or (part.kind == "brain" and part.name in brains)
+        return (asked or not part.optional) and part.name not in scenario.disable
+
+    return [part for part in offered if is_used(part)]
+
+
+def _own_terrains(scenario: Scenario, used: Sequence[Part]) -> tuple[list[Part], dict[str, Any]]:
+    """Return the terrains that the scenario defines with `like`, and the keys that define them."""
+    terrains = {part.name: part for part in used if isinstance(part, parts.Terrain)}
+    own: list[Part] = []
+    definitions: dict[str, Any] = {}
+    for key, value in sorted(scenario.settings.items()):
+        place = tuple(key.split("."))
+        if place[::2] == ("terrains", "like") and len(place) == 3 and place[1] not in terrains:
+            like = str(value).casefold()
+            _known(scenario.error, place, "terrain", like, terrains)
+            colour_key = f"terrains.{place[1]}.colour"
+            colour = scenario.settings.get(colour_key, terrains[like].colour)
+            colour = _check_colour(scenario, (*place[:2], "colour"), colour)
+            own.append(replace(terrains[like], name=place[1], colour=colour, settings=(), help=""))
+            definitions |= {key: like, colour_key: colour}
+    return own, definitions
+
+
+def _check_colour(scenario: Scenario, place: Place, colour: Any) -> str:
+    try:
+        return "#{:02x}{:02x}{:02x}".format(*ImageColor.getrgb(str(colour)))
+    except ValueError:
+        raise scenario.error(place, f'{colour!r} is not a colour, like "#7fb069".') from None

@@ -1,0 +1,136 @@
+"""Finding, loading and saving scenarios."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from ecology import limits
+from ecology.errors import PluginError, ScenarioError, unknown
+from ecology.folders import replacing
+from ecology.plugins import loading
+from ecology.scenario import images
+from ecology.scenario.overrides import override
+from ecology.scenario.schema import Scenario, Stroke, validate
+from ecology.scenario.source import Place, Source
+
+ScenarioLike = Scenario | Mapping[str, Any] | str | os.PathLike[str]
+
+
+def bundled_scenarios(plugins: Iterable[Any] = ()) -> dict[str, Path]:
+    """Return by name the scenarios that the installed plugins, and `plugins`, offer."""
+    names = sorted(loading.installed(), key=lambda name: name != "standard")
+    found = loading.load_extras(plugins)
+    for name in names:
+        try:
+            found.append(loading.load_installed(name))
+        except PluginError:
+            continue  # a broken plugin must not stop scenarios that do not use it
+    paths: dict[str, Path] = {}
+    for offer in (offer for plugin in found for offer in plugin.offers):
+        if isinstance(offer, Path):
+            paths.setdefault(offer.stem.casefold(), offer)
+    return paths
+
+
+def find_scenario(name: str | os.PathLike[str], plugins: Iterable[Any] = ()) -> Path:
+    """Return the file that a path or a bundled name stands for."""
+    path = Path(name)
+    if path.is_file() or path.suffix or path.name != str(name):
+        return path
+    bundled = bundled_scenarios(plugins)
+    if path.name.casefold() not in bundled:
+        raise ScenarioError(unknown("scenario", name, bundled) + ", or a file's path")
+    return bundled[path.name.casefold()]
+
+
+def load_scenario(
+    scenario: ScenarioLike,
+    overrides: Mapping[str, Any] | None = None,
+    plugins: Iterable[Any] = (),
+) -> Scenario:
+    """Return a scenario from a bundled name, a path, its tables or a `Scenario`.
+
+    `overrides` maps dotted keys, such as "world.width", to values.
+    """
+    if isinstance(scenario, Scenario):
+        if not overrides:
+            return scenario
+        return _build(scenario.to_data(), scenario._source, overrides, Path())
+    if isinstance(scenario, Mapping):
+        return _build(Source().fold(dict(scenario)), Source(), overrides, Path())
+    path = find_scenario(scenario, plugins)
+    source = Source.read(path)
+    return _build(source.parse(), source, overrides, path.parent)
+
+
+def parse_scenario(content: bytes, file: str = "scenario.toml") -> Scenario:
+    """Return the scenario in an upload. It can name no other file, so images must be inline."""
+    source = Source.decode(file, content)
+    return _build(source.parse(), source, None, None)
+
+
+def stored_scenario(data: dict[str, Any], file: str) -> Scenario:
+    """Return the scenario in a run folder, which, like an upload, can name no other file."""
+    return _build(data, Source(file), None, None)
+
+
+def load_stroke(stroke: Stroke | Mapping[str, Any], tick: int) -> Stroke:
+    """Return a stroke that is painted during a run, dated to `tick`."""
+    source = Source("stroke")
+    keys = stroke.model_dump(exclude_defaults=True) if isinstance(stroke, Stroke) else dict(stroke)
+    checked: Stroke = validate(Stroke, source.fold(keys) | {"tick": tick}, source)
+    return _with_image(checked, (), source, Path())
+
+
+def scenario_text(scenario: Scenario) -> str:
+    """Return a scenario as TOML that stands alone, its images included."""
+    data = scenario.to_data()
+    strokes = data.pop("paint")
+    tables = [tomli_w.dumps(data)]
+    for stroke in strokes:
+        # tomli-w would squeeze short strokes into one inline array.
+        tables.append("[[paint]]\n" + tomli_w.dumps({"paint": stroke}).removeprefix("[paint]\n"))
+    return "\n".join(tables)
+
+
+def save_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
+    """Write a scenario as a TOML file."""
+    with replacing(Path(path)) as draft:
+        draft.write_text(scenario_text(scenario), encoding="utf-8")
+
+
+def _build(
+    data: dict[str, Any], source: Source, overrides: Mapping[str, Any] | None, folder: Path | None
+) -> Scenario:
+    source = override(data, overrides or {}, source)
+    scenario = Scenario.from_data(data, source)
+    world = scenario.world
+    if world.map is not None:
+        uri, size = _inline(world.map, ("world", "map"), source, folder)
+        sides = dict(zip(("width", "height"), size, strict=True))
+        unset = {side: sides[side] for side in sides.keys() - world.model_fields_set}
+        world = world.model_copy(update=unset | {"map": uri})
+    if world.width * world.height > limits.CELLS:
+        size_text = f"{world.width} x {world.height}"
+        raise source.error(("world",), f"{size_text} is over the limit of {limits.CELLS:,} cells.")
+    paint = [_with_image(s, ("paint", i), source, folder) for i, s in enumerate(scenario.paint)]
+    return scenario.model_copy(update={"world": world, "paint": paint})
+
+
+def _with_image(stroke: Stroke, place: Place, source: Source, folder: Path | None) -> Stroke:
+    if stroke.image is None:
+        return stroke
+    uri, _ = _inline(stroke.image, (*place, "image"), source, folder)
+    return stroke.model_copy(update={"image": uri})
+
+
+def _inline(
+    reference: str, place: Place, source: Source, folder: Path | None
+) -> tuple[str, tuple[int, int]]:
+    try:
+        return images.inline(reference, Path() if place in source.overridden else folder)
+    except ValueError as error:
+        raise source.error(place, str(error)) from None

@@ -1,0 +1,202 @@
+"""The keys of a scenario. What plugins add is kept in `settings`, and checked in `assembly`."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self, get_args
+
+import pydantic
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PrivateAttr
+
+from ecology import limits
+from ecology.errors import ScenarioError, unknown
+from ecology.scenario.source import Place, Source
+
+FORMAT = 1
+NOTHING = "none"
+ACTIONS = ("terrain", "item", "animals", "layer", "set")
+
+Name = Annotated[str, AfterValidator(lambda name: name.strip().casefold())]
+Point = Annotated[list[int], Field(min_length=2, max_length=2)]
+
+
+class Section(BaseModel):
+    """A table of a scenario."""
+
+    model_config = ConfigDict(
+        extra="forbid", strict=True, frozen=True, allow_inf_nan=False, defer_build=True
+    )
+
+
+class World(Section):
+    """The grid."""
+
+    width: int = Field(100, ge=1, le=limits.SIDE, description="Cells from west to east.")
+    height: int = Field(100, ge=1, le=limits.SIDE, description="Cells from south to north.")
+    terrain: Name | None = Field(None, description="The ground everywhere, before any stroke.")
+    map: str | None = Field(None, description="A PNG image whose colours give the terrain.")
+    legend: dict[Name, str] = Field({}, description="The map's colour for each terrain.")
+    torus: bool = Field(False, description="Whether the edges wrap round.")
+    reach: int = Field(
+        16, ge=1, le=limits.REACH, description="The furthest that an animal may see or move."
+    )
+
+
+class Species(Section):
+    """How species are counted. None of this changes what the animals do."""
+
+    analysis: Name | None = Field(None, description="The analysis that sorts animals into groups.")
+    every: int = Field(200, ge=1, le=limits.TICKS, description="Ticks between censuses.")
+    min_size: int = Field(20, ge=1, description="Animals that each side of a split must have.")
+    confirm: int = Field(
+        5, ge=1, description="Censuses in a row for which a split or a fusion must hold."
+    )
+
+
+class Stroke(Section):
+    """One change to the world: at the start, at a tick, or made by hand during a run."""
+
+    name: Name | None = Field(None, description="A name for `--set paint.NAME.KEY`.")
+    skip: bool = Field(False, description="Leave this stroke out.")
+    tick: int | None = Field(None, ge=0, le=limits.TICKS, description="When it happens.")
+    terrain: Name | None = Field(None, description="Paint this terrain.")
+    item: Name | None = Field(None, description='Place this item; "none" clears items.')
+    animals: Name | None = Field(None, description='Place this preset; "none" removes animals.')
+    layer: Name | None = Field(None, description="Paint this layer, with `value` or `image`.")
+    set: dict[str, Any] | None = Field(None, description="Change these settings.")
+    area: Annotated[list[int], Field(min_length=4, max_length=4)] | None = Field(
+        None, description="A rectangle: x0, y0, x1, y1, the ends excluded."
+    )
+    line: Annotated[list[Point], Field(min_length=1)] | None = Field(
+        None, description="A path through these [x, y] points."
+    )
+    width: int = Field(1, ge=1, le=limits.SIDE, description="The line's width in cells.")
+    on: Name | None = Field(None, description="Touch only cells of this terrain.")
+    density: float | None = Field(None, ge=0, le=1, description="The share of cells to paint.")
+    count: int | None = Field(None, ge=0, le=limits.CELLS, description="The number of cells.")
+    regrows: bool = Field(False, description="The item comes back where it stood.")
+    genes: dict[Name, Any] = Field({}, description='Alleles by number or name; "R" is random.')
+    brain: Name | None = Field(None, description="The animals' brain.")
+    value: float | None = Field(None, description="The layer's value, or that of white.")
+    image: str | None = Field(None, description="A greyscale PNG, stretched over the area.")
+
+    @pydantic.model_validator(mode="after")
+    def _check_combination(self) -> Self:
+        actions = [action for action in ACTIONS if getattr(self, action) is not None]
+        if len(actions) != 1:
+            found = " and ".join(actions) or "none"
+            raise ValueError(f"a stroke needs exactly one of {', '.join(ACTIONS)}; it has {found}.")
+        given = self.model_dump(exclude_defaults=True).keys()
+        for pair in ({"area", "line"}, {"count", "density"}, {"image", "line"}):
+            if pair <= given:
+                raise ValueError(f"give {' or '.join(sorted(pair))}, not both.")
+        owners = {"regrows": "item", "genes": "animals", "brain": "animals", "width": "line"}
+        for key, owner in (owners | {"value": "layer", "image": "layer"}).items():
+            if key in given and owner not in given:
+                raise ValueError(f'"{key}" belongs in a stroke that has "{owner}".')
+        if self.layer and self.value is None:
+            raise ValueError("a stroke that paints a layer needs a value.")
+        if self.set is not None and (extra := given - {"name", "skip", "tick", "set"}):
+            raise ValueError(f'settings hold everywhere, so "{min(extra)}" cannot go with "set".')
+        return self
+
+
+class Scenario(Section):
+    """A whole scenario. `settings` holds the plugins' settings under their dotted names."""
+
+    format: int = Field(FORMAT, ge=1, description="The version of this file format.")
+    title: str = Field("", description="A name for people.")
+    description: str = Field("", description="A sentence on what happens.")
+    ticks: int = Field(10_000, ge=0, le=limits.TICKS, description="How long `ecology run` runs.")
+    seed: int | None = Field(None, ge=0, le=limits.SEED, description="Picked afresh if absent.")
+    plugins: list[Name] = Field(["standard"], description="The plugins to use, in order.")
+    enable: list[Name] = Field([], description="Optional parts to add.")
+    disable: list[Name] = Field([], description="Parts to leave out.")
+    barriers: list[Name] | None = Field(None, description="Barriers that a pair must all pass.")
+    world: World = Field({}, validate_default=True)
+    species: Species = Field({}, validate_default=True)
+    paint: list[Stroke] = Field([], max_length=limits.STROKES)
+    settings: dict[str, Any] = {}
+    _source: Source = PrivateAttr(default_factory=Source)
+
+    @property
+    def name(self) -> str:
+        """The name of the file that this came from, without its folder or ending."""
+        return self._source.name
+
+    def error(self, place: Place, message: str) -> ScenarioError:
+        """Return an error that names the file, the line and the key."""
+        return self._source.error(place, message)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Scenario) and self.model_dump() == other.model_dump()
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any], source: Source | None = None) -> "Scenario":
+        """Check the tables of a scenario, as TOML or JSON gives them."""
+        source = source or Source()
+        version = data.get("format")
+        if isinstance(version, int) and version > FORMAT:
+            advice = f"this Ecology reads up to format {FORMAT}, not {version}. Upgrade Ecology."
+            raise source.error(("format",), advice)
+        own = {key: value for key, value in data.items() if key in TOP_KEYS}
+        rest = flatten({key: value for key, value in data.items() if key not in TOP_KEYS})
+        scenario: Scenario = validate(cls, own | {"settings": rest}, source)
+        scenario._source = source
+        return scenario
+
+    def to_data(self) -> dict[str, Any]:
+        """Return the tables that `from_data` takes."""
+        data = self.model_dump(exclude={"settings", "paint"}, exclude_none=True)
+        for key, value in self.settings.items():
+            *sections, last = key.split(".")
+            table = data
+            for section in sections:
+                table = table.setdefault(section, {})
+            table[last] = list(value) if isinstance(value, tuple) else value
+        return data | {"paint": [s.model_dump(exclude_defaults=True) for s in self.paint]}
+
+
+TOP_KEYS = [key for key in Scenario.model_fields if key != "settings"]
+
+
+def flatten(tables: Mapping[str, Any]) -> dict[str, Any]:
+    """Return nested tables as one, with dotted keys."""
+    flat: dict[str, Any] = {}
+    for key, value in tables.items():
+        if isinstance(value, Mapping):
+            flat |= {f"{key}.{inner}": item for inner, item in flatten(value).items()}
+        else:
+            flat[key] = value
+    return flat
+
+
+def validate(kind: type[BaseModel], data: Any, source: Source) -> Any:
+    """Return `data` as a `kind`, or raise an error for the first mistake in it."""
+    try:
+        return kind.model_validate(data)
+    except pydantic.ValidationError as failure:
+        mistake = failure.errors()[0]
+        place = tuple(key for key in mistake["loc"] if key != "[key]")
+        if mistake["type"] == "extra_forbidden":
+            message = unknown("key", place[-1], _section_at(kind, place[:-1]).model_fields)
+        elif mistake["type"] == "value_error":
+            message = str(mistake["ctx"]["error"])
+        elif mistake["type"] in ("model_type", "dict_type"):
+            message = "this must be a table of keys and values."
+        elif place == ("paint",) and mistake["type"] == "list_type":
+            message = "each stroke starts with [[paint]], in double brackets."
+        elif mistake["type"] == "missing":
+            message = "this key is required."
+        else:
+            rule = mistake["msg"].replace("Input should", "It must").replace("a valid", "a")
+            rule = rule.replace("a integer", "a whole number").replace("a boolean", "true or false")
+            message = f"{mistake['input']!r:.60} is not allowed. {rule}."
+        raise source.error(place, message) from None
+
+
+def _section_at(kind: type[BaseModel], place: Place) -> type[BaseModel]:
+    for key in place:
+        if key in kind.model_fields:
+            inner: Any = kind.model_fields[str(key)].annotation
+            options = (inner, *get_args(inner))
+            kind = next(o for o in options if isinstance(o, type) and issubclass(o, BaseModel))
+    return kind
