@@ -15,6 +15,7 @@ from ecology_neuro.genomes import (
 )
 from ecology_neuro.inheritance import BALDWINIAN, LAMARCKIAN, NO_LEARNING, bequeath
 from ecology_neuro.nets import (
+    NOT_NEGATIVE,
     Net,
     backpropagate,
     excite,
@@ -66,6 +67,7 @@ __all__ = [
     "GAUSSIAN",
     "LAMARCKIAN",
     "LARGEST_BYTE",
+    "NOT_NEGATIVE",
     "NO_LEARNING",
     "REDRAW",
     "Array",

@@ -18,18 +18,30 @@ Rules = TypeVar("Rules", bound=NamedTuple)
 CHANCE: dict[str, Any] = {"ge": 0, "le": 1}
 
 
-def _setting(origin: Origin, default: Any, description: str, **limits: Any) -> Any:
-    return Field(default, description=description, json_schema_extra={"origin": origin}, **limits)
+class Repair(NamedTuple):
+    """A first choice with which the task was not learned, and why."""
+
+    was: Any
+    reason: str
+
+
+def _setting(default: Any, description: str, limits: dict[str, Any], **notes: Any) -> Any:
+    return Field(default, description=description, json_schema_extra=notes, **limits)
 
 
 def published(default: Any, description: str, **limits: Any) -> Any:
     """Declare a setting whose value the paper gives."""
-    return _setting("published", default, description, **limits)
+    return _setting(default, description, limits, origin="published")
 
 
 def our_choice(default: Any, description: str, **limits: Any) -> Any:
     """Declare a setting on which the paper is silent."""
-    return _setting("our choice", default, description, **limits)
+    return _setting(default, description, limits, origin="our choice")
+
+
+def repaired(default: Any, description: str, *, was: Any, reason: str, **limits: Any) -> Any:
+    """Declare a choice of ours that replaced one which left the model broken."""
+    return _setting(default, description, limits, origin="our choice", was=was, reason=reason)
 
 
 class Settings(BaseModel):
@@ -41,8 +53,16 @@ class Settings(BaseModel):
 
     @classmethod
     def origin(cls, name: str) -> Origin:
-        extra: Any = cls.model_fields[name].json_schema_extra
-        return extra["origin"]
+        return cls._notes(name)["origin"]
+
+    @classmethod
+    def repairs(cls) -> dict[str, Repair]:
+        notes = {name: cls._notes(name) for name in cls.model_fields}
+        return {name: Repair(n["was"], n["reason"]) for name, n in notes.items() if "was" in n}
+
+    @classmethod
+    def _notes(cls, name: str) -> Any:
+        return cls.model_fields[name].json_schema_extra
 
     def as_rules(self, kind: type[Rules], /, **derived: Any) -> Rules:
         """Copy the settings that a kernel reads into its named tuple."""

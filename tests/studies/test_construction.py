@@ -251,13 +251,13 @@ def test_pools_breed_from_their_own_or_the_teams_reward(stream, method, best):
 
 
 def test_stagnation_brings_bursts_and_every_second_one_resizes_the_nets():
-    # One step is too short to earn a reward, so the first best is never beaten.
+    # One step is too short to earn a reward, so a record stands until a resizing clears it.
     settings = quick(mode="reactive", trial_steps=1, patience=2, generations=14, fewest_hidden=3)
     model = ConstructionModel(settings, rng=1)
     model.run_model()
     assert model.curve("fitness")[1:].max() <= model.curve("fitness")[0]
-    assert np.flatnonzero(model.curve("burst")).tolist() == [2, 4, 6, 8, 10, 12]
-    assert model.curve("neurons").tolist() == [4] * 5 + [3] * 4 + [4] * 4 + [3]
+    assert np.flatnonzero(model.curve("burst")).tolist() == [2, 4, 7, 9, 12]
+    assert model.curve("neurons").tolist() == [4] * 5 + [3] * 5 + [4] * 4
 
 
 def test_a_net_drops_a_neuron_that_it_can_spare_or_else_gains_one(stream):

@@ -87,3 +87,12 @@ def test_a_setting_that_cannot_work_is_refused_by_name(study, name, value):
         MODELS[study].settings_type(**{name: value})
     (error,) = caught.value.errors()
     assert name in error["loc"] or name in error["msg"]
+
+
+@pytest.mark.parametrize("study", [parity, explorers, construction])
+def test_a_repaired_setting_can_be_put_back(study):
+    settings = MODELS[study].settings_type
+    assert settings.repairs()
+    for name, repair in settings.repairs().items():
+        assert settings(**{name: repair.was}) != settings()
+        assert settings.origin(name) == "our choice"

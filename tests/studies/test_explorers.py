@@ -14,6 +14,7 @@ from ecology_studies.explorers.world import (
     MOVE,
     PARKED,
     SHIFT,
+    TARGET,
     VIEW,
     act,
     add_target,
@@ -36,7 +37,7 @@ def bare(stream, **settings):
 def targets(world, me):
     listed = [divmod(int(t), 2**SHIFT) for t in world.targets[me.number, me.first : me.end]]
     assert sorted(listed) == [
-        tuple(cell) for cell in np.argwhere(world.is_target[me.number]) - VIEW
+        tuple(cell) for cell in np.argwhere(world.marks[me.number] == TARGET) - VIEW
     ]
     return listed
 
@@ -95,6 +96,15 @@ def test_evaluating_empties_the_nearest_target_within_reach(stream):
     for _ in range(1000):
         act(stream, world, me, EVALUATE)
     assert (me.found, world.rocks.sum(), targets(world, me)) == (300, 5, [(104, 100)])
+
+
+@pytest.mark.parametrize("remembers", [True, False])
+def test_an_explorer_can_remember_that_a_cell_was_empty(stream, remembers):
+    world, me = bare(stream, remembers_empty=remembers)
+    add_target(world, me, 100, 100)
+    act(stream, world, me, EVALUATE)
+    add_target(world, me, 100, 100)
+    assert targets(world, me) == ([] if remembers else [(100, 100)])
 
 
 def test_moving_leads_to_the_nearest_target(stream):
@@ -164,7 +174,7 @@ def test_a_net_sees_its_last_outputs_the_weather_its_luck_and_the_ground():
     mission = Mission(quick(group="conventional", explorers=1, level=1), 1, controllers)
     me, neurons, seen = mission.world.explorers[0], controllers[0], 0
     for step in range(60):
-        ground = mission.world.is_target[0, me.x : me.x + 7, me.y : me.y + 7].ravel()
+        ground = mission.world.marks[0, me.x : me.x + 7, me.y : me.y + 7].ravel() == TARGET
         weather = (1 + np.sin(2 * np.pi * step / np.array([170, 500]))) / 2
         inputs = np.array([*mission.minds.shares[0], *weather, me.lucky, *ground, 1])
         seen += int(ground.sum())

@@ -87,7 +87,9 @@ class ConstructionModel(StudyModel):
                 teams = team._replace(picks=team.picks.repeat(len(streams), axis=0))
                 return run_trials(self.settings, self.level, streams, teams)[0]
 
-            self._best = self.pools.resize(self._best, test)
+            # The record was set by nets of another shape. Were it kept, each later burst would
+            # go back to that team, with the damage of every resizing since.
+            self._best, self._best_reward = self.pools.resize(self._best, test), -1.0
 
     def results(self) -> dict[str, float]:
         return {

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ecology_neuro import Array
+from ecology_neuro import NOT_NEGATIVE, Array
 from ecology_studies.construction.site import (
     LOOSE,
     NO_NEWS,
@@ -53,13 +53,14 @@ def _sector(dx: float, dy: float) -> int:
 
 def _see(units: Array, active: Array, count: int, unit: int, closeness: float) -> int:
     """Keep the closer of two sightings, and return the new count of active inputs."""
+    unit &= NOT_NEGATIVE
     before = units[unit]
-    units[unit], active[count] = max(before, closeness), unit
+    units[unit], active[count & NOT_NEGATIVE] = max(before, closeness), unit
     return count + int((before == 0) & (closeness > 0))
 
 
 def _feel(units: Array, active: Array, count: int, unit: int, value: float) -> int:
-    units[unit], active[count] = value, unit
+    units[unit], active[count & NOT_NEGATIVE] = value, unit
     return count + int(value != 0)
 
 
@@ -97,10 +98,13 @@ def _sense_scenery(site: Site, senses: Senses, me: Any) -> int:
 
 def sense(site: Site, senses: Senses, me: Any) -> None:
     rules, units, active = site.rules, senses.units[me.number], senses.active[me.number]
-    for nth in range(0 if me.news == SCENERY_NEWS else me.scenery_count, me.count):
-        units[active[nth]] = 0.0
     if me.news == SCENERY_NEWS:
+        for unit in range(INPUTS):
+            units[unit] = 0.0
         me.scenery_count = _sense_scenery(site, senses, me)
+    else:
+        for nth in range(me.scenery_count, me.count):
+            units[active[nth] & NOT_NEGATIVE] = 0.0
     count, caller, loudest = me.scenery_count, NONE, rules.hearing * rules.hearing
     x, y, fading = me.x, me.y, 1 / rules.sight
     # An empty robot hears every caller, a caller the lower-numbered ones, and others none.

@@ -4,7 +4,15 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from ecology_studies.base import CHANCE, Overrides, Preset, Settings, our_choice, published
+from ecology_studies.base import (
+    CHANCE,
+    Overrides,
+    Preset,
+    Settings,
+    our_choice,
+    published,
+    repaired,
+)
 
 METHODS = ("mono", "poly", "team", "cone")
 MODES = ("reactive", "adaptive", "lamarckian")
@@ -36,8 +44,22 @@ class ConstructionSettings(Settings):
     transfers: int = our_choice(5, "CONE offspring with a parent from another robot", ge=0)
     kinship: float = our_choice(0.5, "Difference below which CONE crosses two pools", ge=0)
     mutation_rate: float = our_choice(0.1, "Chance that a gene mutates", **CHANCE)
-    mutation_scale: float = our_choice(0.3, "Scale of a Cauchy mutation", ge=0)
-    burst_scale: float = our_choice(0.3, "Scale of the Cauchy noise of a burst", ge=0)
+    mutation_scale: float = repaired(
+        0.03,
+        "Scale of a Cauchy mutation",
+        was=0.3,
+        reason="The noise outran selection. Weights grew fourfold, and Lamarckian teams could "
+        "not build up what they learned.",
+        ge=0,
+    )
+    burst_scale: float = repaired(
+        0.03,
+        "Scale of the Cauchy noise of a burst",
+        was=0.3,
+        reason="The noise was larger than the weights, so each burst undid the best team, and "
+        "evolved learners did worse than unevolved ones.",
+        ge=0,
+    )
     weight_limit: float = our_choice(10, "Size at which a mutated gene is clipped", gt=0)
     patience: int = our_choice(10, "Generations with no new best reward before a burst", ge=1)
     lesion_trials: int = our_choice(5, "Trials that test a net without one neuron", ge=1)

@@ -135,7 +135,8 @@ def _choose(stream: Array, site: Site, senses: Senses, minds: _Minds, me: Any) -
         return below(stream, ACTIONS)
     if minds.policy == TEACHER:
         return teach(site, senses, me)
-    net, weights = controller(minds.hidden[me.number] & 0xFFFF), minds.weights[me.number]
+    # Knowing that there is a hidden layer, the compiler can fix the strides of the weights.
+    net, weights = controller(max(minds.hidden[me.number], 1)), minds.weights[me.number]
     units, active = senses.units[me.number], senses.active[me.number]
     excite(net, weights, 0, units, active, me.count)
     action = strongest(net, units)

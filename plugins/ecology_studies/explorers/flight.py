@@ -7,6 +7,7 @@ import numpy as np
 
 from ecology import compiled
 from ecology_neuro import (
+    NOT_NEGATIVE,
     Array,
     Net,
     draw_in_proportion,
@@ -18,7 +19,7 @@ from ecology_neuro import (
     weight_count,
 )
 from ecology_studies.explorers.settings import EVOLVED, SPECIALISED, ExplorersSettings
-from ecology_studies.explorers.world import ACTIONS, VIEW, World, act, autopilot
+from ecology_studies.explorers.world import ACTIONS, TARGET, VIEW, World, act, autopilot
 
 WIND, LIGHT, LUCK, GROUND = range(ACTIONS, ACTIONS + 4)
 WIND_PERIOD, LIGHT_PERIOD = 170, 500
@@ -70,7 +71,8 @@ def new_minds(settings: ExplorersSettings) -> Minds:
     return Minds(
         hidden=settings.hidden if neural else 0,
         shares=np.zeros((count, ACTIONS)) if neural else _hand_made_shares(settings),
-        weights=np.zeros((count, weight_count(net) if neural else 0)),
+        # In single precision a whole group's weights stay in the processor's cache.
+        weights=np.zeros((count, weight_count(net) if neural else 0), np.float32),
         units=np.ones(unit_count(net)),  # a ground input is 1 whenever it is active
         active=np.arange(INPUTS + 1),
         turns=np.arange(count),
@@ -81,17 +83,17 @@ def new_minds(settings: ExplorersSettings) -> Minds:
 
 
 def _think(world: World, minds: Minds, me: Any) -> None:
-    net, units, shares = controller(minds.hidden), minds.units, minds.shares[me.number]
+    net, units, shares = controller(max(minds.hidden, 1)), minds.units, minds.shares[me.number]
     for action in range(ACTIONS):
         units[action] = shares[action]
     units[LUCK] = me.lucky
     count = GROUND
     if me.end > me.first:
         for column in range(SIDE):
-            below = world.is_target[me.number, me.x + column, me.y :]
+            below = world.marks[me.number, me.x + column, me.y :]
             for row in range(SIDE):
-                minds.active[count] = GROUND + column * SIDE + row
-                count += below[row]
+                minds.active[count & NOT_NEGATIVE] = GROUND + column * SIDE + row
+                count += int(below[row] == TARGET)
     forward(net, minds.weights[me.number], 0, units, minds.active, count)
     for action in range(ACTIONS):
         shares[action] = units[outputs_at(net) + action]

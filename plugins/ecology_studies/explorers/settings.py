@@ -5,7 +5,15 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from ecology_studies.base import CHANCE, Overrides, Preset, Settings, our_choice, published
+from ecology_studies.base import (
+    CHANCE,
+    Overrides,
+    Preset,
+    Settings,
+    our_choice,
+    published,
+    repaired,
+)
 
 # In the order of the actions that they favour.
 SPECIALISED = ("detectors", "evaluators", "movers", "communicators")
@@ -36,6 +44,13 @@ class ExplorersSettings(Settings):
     radio_range: int = our_choice(20, "Cells over which targets are shared", ge=0)
     most_targets: int = our_choice(49, "Length of an explorer's list of targets", ge=1)
     shared_targets: int = our_choice(5, "Newest targets that Communicate gives away", ge=0)
+    remembers_empty: bool = repaired(
+        True,
+        "Whether an explorer refuses a target that it has itself found empty",
+        was=False,
+        reason="A few empty cells were passed round faster than they were dropped. They held "
+        "generalists at the lander after their first return, where nothing could score.",
+    )
     discovery: float = our_choice(0.3, "Chance that Evaluate discovers a rock", **CHANCE)
     turning: float = our_choice(0.1, "Chance that an aimless Move redraws its heading", **CHANCE)
     speciality: float = our_choice(0.7, "Chance that a specialist takes its own action", **CHANCE)
@@ -49,7 +64,13 @@ class ExplorersSettings(Settings):
     )
     reward_interval: int = our_choice(50, "Steps between collective evolution's rewards", ge=1)
     mutation_rate: float = our_choice(0.1, "Chance that a gene mutates", **CHANCE)
-    mutation_scale: float = our_choice(0.3, "Scale of a Cauchy mutation", ge=0)
+    mutation_scale: float = repaired(
+        0.03,
+        "Scale of a Cauchy mutation",
+        was=0.3,
+        reason="The noise outran selection, and collective evolution was no better than none.",
+        ge=0,
+    )
     weight_limit: float = our_choice(10, "Size at which a mutated gene is clipped", gt=0)
     role_window: int = our_choice(500, "Latest freely chosen actions that tell a role", ge=1)
 

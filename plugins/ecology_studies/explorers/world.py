@@ -17,6 +17,7 @@ RELIABILITY = (0.9, 0.7, 0.5)  # of a scan of radius 1, 2 or 3
 VIEW = 3  # the radius of the widest scan, and of what a net sees
 PUBLISHED_SIZE = 200
 UNKNOWN, NO_TARGET = -2, -1
+UNMARKED, TARGET, EMPTY = range(3)
 
 # A target is one number, x << SHIFT | y.
 SHIFT = 10
@@ -32,6 +33,7 @@ class Rules(NamedTuple):
     radio_range: int
     most_targets: int
     shared_targets: int
+    remembers_empty: bool
     discovery: float
     turning: float
 
@@ -41,7 +43,7 @@ class World(NamedTuple):
     rocks: Array  # [x, y]: those not yet discovered
     explorers: Array
     targets: Array  # [explorer, place]: its list, oldest first, from `first` up to `end`
-    is_target: Array  # [explorer, VIEW + x, VIEW + y]
+    marks: Array  # [explorer, VIEW + x, VIEW + y]: what it knows of each cell
 
 
 def new_world(settings: ExplorersSettings, stream: Array) -> World:
@@ -82,23 +84,23 @@ def _distance(me: Any, x: int, y: int) -> int:
     return max(abs(x - me.x), abs(y - me.y))
 
 
-def _mark(world: World, me: Any, target: int, is_target: int) -> None:
-    world.is_target[me.number, VIEW + (target >> SHIFT), VIEW + (target & Y_BITS)] = is_target
+def _mark(world: World, me: Any, target: int, mark: int) -> None:
+    world.marks[me.number, VIEW + (target >> SHIFT), VIEW + (target & Y_BITS)] = mark
 
 
 def add_target(world: World, me: Any, x: int, y: int) -> None:
-    if world.is_target[me.number, VIEW + x, VIEW + y]:
+    if world.marks[me.number, VIEW + x, VIEW + y] != UNMARKED:
         return
     targets = world.targets[me.number]
     if me.end - me.first == world.rules.most_targets:
-        _mark(world, me, targets[me.first], 0)
+        _mark(world, me, targets[me.first], UNMARKED)
         me.first += 1
     if me.end == len(targets):
         for place in range(me.first, me.end):
             targets[place - me.first] = targets[place]
         me.first, me.end = 0, me.end - me.first
     targets[me.end] = x << SHIFT | y
-    world.is_target[me.number, VIEW + x, VIEW + y] = 1
+    world.marks[me.number, VIEW + x, VIEW + y] = TARGET
     me.end += 1
     me.nearest = UNKNOWN
 
@@ -127,7 +129,7 @@ def _detect(stream: Array, world: World, me: Any) -> None:
     size, reliability = world.rules.size, RELIABILITY[me.radius - 1]
     for x in range(max(me.x - me.radius, 0), min(me.x + me.radius + 1, size)):
         for y in range(max(me.y - me.radius, 0), min(me.y + me.radius + 1, size)):
-            is_new = world.is_target[me.number, VIEW + x, VIEW + y] == 0
+            is_new = world.marks[me.number, VIEW + x, VIEW + y] == UNMARKED
             if (world.rocks[x, y] > 0) & is_new and uniform(stream) < reliability:
                 add_target(world, me, x, y)
 
@@ -146,7 +148,7 @@ def _evaluate(stream: Array, world: World, me: Any) -> None:
         world.rocks[x, y] -= me.lucky
         me.found += me.lucky
     if world.rocks[x, y] == 0:
-        _mark(world, me, target, 0)
+        _mark(world, me, target, EMPTY if world.rules.remembers_empty else UNMARKED)
         me.end -= 1
         for place in range(me.nearest, me.end):
             targets[place] = targets[place + 1]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ecology_studies.base import CHANCE, Preset, Settings, our_choice, published
+from ecology_studies.base import CHANCE, Preset, Settings, our_choice, published, repaired
 
 
 class ParitySettings(Settings):
@@ -14,10 +14,12 @@ class ParitySettings(Settings):
     reversal: int = published(150, "Generation at which sudden change flips every label", ge=2)
     crossover_rate: float = published(0.6, "Chance that a pair of parents is crossed", **CHANCE)
     mutation_rate: float = published(0.02, "Genes redrawn, on average, per child or gene", **CHANCE)
-    # Read as a rate per gene, it redraws five genes of every child. Selection cannot keep up with
-    # that, and non-learners stay at chance.
-    mutation_per: Literal["child", "gene"] = our_choice(
-        "child", "What the mutation rate counts against: each child, or each of its genes"
+    mutation_per: Literal["child", "gene"] = repaired(
+        "child",
+        "What the mutation rate counts against: each child, or each of its genes",
+        was="gene",
+        reason="Five genes of every child were redrawn. Selection could not keep up, and "
+        "non-learners stayed at chance.",
     )
     genome_length: int = our_choice(256, "Bytes in a genome", ge=2)
     most_hidden: int = our_choice(12, "Most hidden units in a net", ge=1)

@@ -84,7 +84,7 @@ def live(
     streams: Array, genomes: Array, world: World, brain: Brain, fitness: Array, log: Log
 ) -> None:
     """Give each genome one life in a fresh world, drawn from its own stream."""
-    net = Net(brain.inputs & 7, 0, OUTPUTS, True, True)
+    net = Net(max(brain.inputs, 1), 0, OUTPUTS, True, True)
     weights, units, state = brain.weights, brain.units, world.state[0]
     first = outputs_at(net)
     for life in range(len(genomes)):
