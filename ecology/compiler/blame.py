@@ -1,6 +1,8 @@
 """Errors that point at a line of a plugin."""
 
 import linecache
+import traceback
+from collections.abc import Container
 from pathlib import Path
 from types import CodeType
 
@@ -36,3 +38,9 @@ def blame(code: CodeType, line: int | None, fault: str, remedy: str = "") -> Cod
     lines += [f"    {source}"] if source else []
     lines += [f"  {text}" for text in (fault, remedy) if text]
     return CodeError(code.co_filename, "\n".join(lines))
+
+
+def innermost(error: Exception, among: Container[CodeType]) -> tuple[CodeType, int] | None:
+    """Return the last of these functions that an exception passed through, and the line."""
+    places = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    return next((place for place in reversed(places) if place[0] in among), None)

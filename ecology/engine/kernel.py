@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from ecology import limits
-from ecology.compiler.blame import CodeError
+from ecology.compiler.blame import CodeError, blame, innermost, is_ours
 from ecology.compiler.freeze import Freezer, Symbol
 from ecology.compiler.layout import Layout, Method, Slot, Table
 from ecology.engine import tick
 from ecology.engine.dispatch import Dispatch
 from ecology.engine.layouts import Layouts
-from ecology.errors import PluginError
+from ecology.errors import EcologyError, PluginError
 from ecology.plugins.catalogue import Catalogue
 from ecology.plugins.declarations import Account, Cause, Uses
 from ecology.plugins.parts import Part
@@ -44,6 +44,7 @@ class Kernel:
                 freezer.freeze(function).__dict__["returns"] = result
             self._run = freezer.freeze(tick.run)
             self.digest = freezer.digest()
+            self._plugin_code = {f.__code__ for f in freezer.functions if not is_ours(f.__code__)}
             self._entry = None
             if not interpret:
                 from ecology.compiler.entry import Entry  # importing Numba takes a while
@@ -70,7 +71,8 @@ class Kernel:
     def call(self, world: Any, address: int, command: int, first: int, last: int) -> int:
         """Run `tick.run` on a world, which is given both as a view and as an address."""
         if self._entry is None:
-            return self._run(world, command, first, last)
+            with self.interpreting():
+                return self._run(world, command, first, last)
         try:
             return self._entry.call(address, command, first, last)
         except Exception as error:
@@ -79,6 +81,20 @@ class Kernel:
                 if explained is error:
                     raise PluginError(f"a plugin broke a rule of the engine: {error}") from error
                 raise explained from None
+
+    @contextmanager
+    def interpreting(self) -> Iterator[None]:
+        """Explain what plugin functions raise when they run uncompiled, as if they were not."""
+        with self._naming_the_plugin():
+            try:
+                yield
+            except EcologyError:
+                raise
+            except Exception as error:
+                place = innermost(error, self._plugin_code)
+                if place is None:
+                    raise
+                raise blame(*place, f"{type(error).__name__}: {error}") from error
 
     @contextmanager
     def _naming_the_plugin(self) -> Iterator[None]:
