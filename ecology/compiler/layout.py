@@ -3,13 +3,14 @@
 import inspect
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 OUT_OF_RANGE = "an index is out of range (negative indices are not allowed)"
 TOO_LARGE = "the number is too large for the field that should hold it"
+LANES = 8  # the items that `positive_bits` looks at
 NOT_FINITE = "a field was given a value that is not a finite number"
 
 
@@ -30,6 +31,7 @@ class Slot:
     offset: int
     shape: tuple[int, ...]
     writable: bool
+    fixed: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Table:
 
     element: "np.dtype[Any] | Layout"
     offset: int
+    fixed: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class Method:
 
     function: Callable[..., Any]
     is_property: bool = False
+    setter: Callable[..., Any] | None = None
 
 
 Member = Slot | Table | Method | int
@@ -65,7 +69,7 @@ class Layout:
         self._alignment = 1
         for attribute, value in vars(api).items():
             if isinstance(value, property) and value.fget:
-                self.members[attribute] = Method(value.fget, is_property=True)
+                self.members[attribute] = Method(value.fget, True, value.fset)
             elif inspect.isfunction(value):
                 self.members[attribute] = Method(value)
 
@@ -106,6 +110,13 @@ class Layout:
         self.add(f"_{stem}_length", np.int64)
         element = element if isinstance(element, Layout) else np.dtype(element)
         self.members[name] = Table(element, offset)
+
+    def fix(self, *names: str) -> None:
+        """Promise that only Python changes these members, so compiled code may read them once."""
+        for name in names:
+            member = self.members[name]
+            assert isinstance(member, Slot | Table)
+            self.members[name] = replace(member, fixed=True)
 
     @property
     def alignment(self) -> int:

@@ -106,6 +106,11 @@ class Lowering(Lower):
     def _assign(self, inst: Any) -> None:
         layout, builder = self.typeof(inst.target.name).layout, self.builder
         slot = layout.members[inst.attr]
+        if isinstance(slot, Method) and slot.setter:
+            names = (inst.target.name, inst.value.name)
+            kinds = tuple(types.unliteral(self.typeof(name)) for name in names)
+            self._call(slot.setter, kinds, [self.loadvar(name) for name in names])
+            return
         if not isinstance(slot, Slot) or isinstance(slot.element, Layout):
             raise Misuse(rows.read_only(layout, inst.attr))
         if slot.shape or not slot.writable:

@@ -111,15 +111,23 @@ def load(context: Any, builder: Any, member: Slot | Table, at: Any, world: Any) 
     """Emit the read of a member that lies at `at`."""
     if isinstance(member, Table):
         words = builder.bitcast(at, _WORD.as_pointer())
-        address = builder.inttoptr(builder.load(words), _BYTES)
-        return pack(builder, address, world, builder.load(builder.gep(words, [_WORD(1)])))
+        address, length = (_load(builder, builder.gep(words, [_WORD(n)]), member) for n in (0, 1))
+        return pack(builder, builder.inttoptr(address, _BYTES), world, length)
     if member.shape:
         return pack(builder, at, world, _WORD(member.shape[0]))
     if isinstance(member.element, Layout):
         return pack(builder, at, world)
     stored = from_dtype(member.element)
-    value = context.unpack_value(builder, stored, _pointer(context, builder, stored, at))
+    data = _load(builder, _pointer(context, builder, stored, at), member)
+    value = context.data_model_manager[stored].from_data(builder, data)
     return context.cast(builder, value, stored, type_of(member))
+
+
+def _load(builder: Any, pointer: Any, member: Slot | Table) -> Any:
+    value = builder.load(pointer)
+    if member.fixed:
+        value.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return value
 
 
 def store(context: Any, builder: Any, dtype: np.dtype[Any], at: Any, value: Any, ty: Any) -> None:
@@ -238,6 +246,10 @@ class _ArrayMethods(templates.AttributeTemplate):
             raise Misuse("this array cannot be assigned to.")
         return types.none(other)
 
+    @templates.bound_function("ecology.positive_bits")
+    def resolve_positive_bits(self, array: ArrayType, args: Any, kws: Any) -> Any:
+        return types.int64(types.int64) if type_of(array.item) == types.int64 else None
+
     @templates.bound_function("ecology.prefetch")
     def resolve_prefetch(self, array: ArrayType, args: Any, kws: Any) -> Any:
         return types.none() if array.length >= 0 else None
@@ -248,6 +260,31 @@ def _copy_from(context: Any, builder: Any, signature: Any, args: Any) -> None:
     ty = signature.args[0]
     destination, source = (builder.extract_value(array, 0) for array in args)
     cgutils.raw_memmove(builder, destination, source, _WORD(ty.length), _stride(ty))
+
+
+@lower_builtin("ecology.positive_bits", ArrayType, types.int64)
+def _positive_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    ty, (array, start) = signature.args[0], args
+    _locate_item(context, builder, ty, array, builder.add(start, _WORD(rows.LANES - 1)))
+    at, _ = _locate_item(context, builder, ty, array, start)
+    lanes = ir.VectorType(ir.IntType(8 * ty.element.itemsize), rows.LANES)
+    values = builder.load(builder.bitcast(at, lanes.as_pointer()), align=1)
+    flags = builder.icmp_signed(">", values, ir.Constant(lanes, None))
+    return builder.zext(builder.bitcast(flags, ir.IntType(rows.LANES)), _WORD)
+
+
+@templates.infer_getattr
+class _IntegerMethods(templates.AttributeTemplate):
+    key = types.Integer
+
+    @templates.bound_function("ecology.bit_count")
+    def resolve_bit_count(self, number: Any, args: Any, kws: Any) -> Any:
+        return types.int64() if types.unliteral(number) == types.int64 else None
+
+
+@lower_builtin("ecology.bit_count", types.Integer)
+def _bit_count(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.ctpop(context.get_function(abs, types.int64(types.int64))(builder, args))
 
 
 @lower_builtin("ecology.prefetch", ArrayType)

@@ -55,6 +55,13 @@ class ArrayView:
         size = len(self) * self._stride
         self._memory[self._at : self._at + size] = other._memory[other._at : other._at + size]
 
+    def positive_bits(self, start: int) -> int:
+        """Return a bit for each of the next `LANES` items that is above 0."""
+        self._place(start + rows.LANES - 1)
+        code = f"{rows.LANES}{np.dtype(self._slot.element).char}"
+        values = struct.unpack_from(code, self._memory, self._place(start))
+        return sum(1 << lane for lane, value in enumerate(values) if value > 0)
+
     def prefetch(self) -> None:
         """Do nothing: in compiled code this asks the processor to fetch the array."""
 
@@ -103,6 +110,9 @@ class Views:
             slot = layout.members.get(name)
             if slot is None:
                 missing(row, name)
+            if isinstance(slot, Method) and slot.setter:
+                slot.setter(row, value)
+                return
             if not isinstance(slot, Slot) or isinstance(slot.element, Layout):
                 raise AttributeError(rows.read_only(layout, name))
             if slot.shape or not slot.writable:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from ecology.compiler.layout import Row
 from ecology.engine.cell import EMPTY, NEST
+from ecology.engine.sight import fill_targets
 from ecology.limits import LITTER
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 GRAIN = 1 / 1024
 CARCASSES = 0  # the account for what the dead still held
 FREE = -1  # the place of a row that holds no animal
+NOWHERE = -1
 _AROUND = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 
 
@@ -122,26 +124,22 @@ class Animal(Row):
             world._deaths[cause] += 1
             world._flows[CARCASSES] -= self._store + self._flesh
             world._places[self._row] = FREE
-            self.cell._occupant = EMPTY
+            self._leave()
             self._store = self._flesh = 0
             self._alive = False
 
     def can_step(self, dx: int, dy: int) -> bool:
         """Tell whether the next cell in this direction is on the map, empty and open."""
-        if not (-1 <= dx <= 1 and -1 <= dy <= 1):
-            raise ValueError("a step is -1, 0 or 1 in each direction")
-        world = self._world
-        inside = (0 <= self.x + dx < world.width) and (0 <= self.y + dy < world.height)
-        return (inside or world.torus) and self.cell._leads_to(self.cell.at(dx, dy))
+        return self._destination(dx, dy)[0] != NOWHERE
 
     def step(self, dx: int, dy: int) -> bool:
         """Move to the next cell in this direction if it can, and tell whether it did."""
         self._check_turn()
-        if not (self.alive and self.can_step(dx, dy)):
+        x, y = self._destination(dx, dy)
+        if x == NOWHERE or not self.alive:
             return False
-        here = self.cell
-        here._occupant = EMPTY
-        self._settle(here.at(dx, dy))
+        self._leave()
+        self._settle(x, y)
         return True
 
     def touches(self, other: Animal) -> bool:
@@ -150,7 +148,7 @@ class Animal(Row):
         across = abs(world._shortest(other.x - self.x, world.width))
         along = abs(world._shortest(other.y - self.y, world.height))
         is_near = other.alive and across <= 1 and along <= 1 and across + along > 0
-        return is_near and self.cell._is_open_towards(other.cell)
+        return is_near and not world._is_walled_off(self.x, self.y, other.x, other.y)
 
     def breed(self, partner: Animal, energy: float) -> bool:
         """Give `energy` to a child, born next to this animal at the end of the tick.
@@ -169,10 +167,12 @@ class Animal(Row):
         first = world.below(8)
         for turn in range(8):
             dx, dy = _AROUND[(first + turn) & 7]
-            if self.can_step(dx, dy):
-                cell, nest = self.cell.at(dx, dy), world._nests[world._next_nest]
-                cell._occupant = NEST
-                nest._cell = cell.x * world.height + cell.y
+            x, y = self._destination(dx, dy)
+            if x != NOWHERE:
+                nest = world._nests[world._next_nest]
+                world._occupants[x * world.height + y] = NEST
+                nest._x = x
+                nest._y = y
                 nest._mother = self._row
                 nest._father = partner._row
                 nest._grains = grains
@@ -197,51 +197,26 @@ class Animal(Row):
     def look(self, radius: int) -> Sequence[Target]:
         """Return its own cell, then each item and animal that it notices within `radius` steps."""
         self._check_turn()
-        world, here = self._world, self.cell
-        cells, sighted, targets = world._cells, world._sighted, world._all_targets
-        count = 1
-        own = targets[0]
-        own._index = self.x * world.height + self.y
-        own._dx = own._dy = own._distance = own._row = 0
-        own._item = here.item
-        own._is_adjacent = True
-        own._is_unknown = False
-        for place in range(self._scan(radius)):
-            cell, target = cells[sighted[place]], targets[count]
-            dx = world._shortest(cell.x - self.x, world.width)
-            dy = world._shortest(cell.y - self.y, world.height)
-            distance = abs(dx) if abs(dx) > abs(dy) else abs(dy)
-            target._index = sighted[place]
-            target._dx = dx
-            target._dy = dy
-            target._distance = distance
-            target._row = cell._occupant * cell.has_animal
-            target._item = cell.item * (not cell.has_animal)
-            target._is_adjacent = distance == 1 and here._is_open_towards(cell)
-            target._is_unknown = target._is_missed = False
-            world._notice(self, target)
-            count += not target._is_missed
-        world._targets_length = count
-        return world.targets
-
-    def _scan(self, radius: int) -> int:
-        """List the other cells in view that hold something, and return how many there are."""
         world = self._world
         world._check_reach(self.x, self.y, radius)
-        cells, sighted, width, height = world._cells, world._sighted, world.width, world.height
-        x, columns = _span(self.x, radius, width, world.torus)
-        bottom, rows = _span(self.y, radius, height, world.torus)
-        own, found = self.x * height + self.y, 0
-        for _ in range(columns):
-            index, top = x * height + bottom, (x + 1) * height
-            for _ in range(rows):
-                cell = cells[index]
-                # Writing always and counting only the hits avoids a branch that cannot be guessed.
-                sighted[found] = index
-                found += (cell.has_animal | (cell.item != 0)) & (index != own)
-                index += 1 - height * (index + 1 == top)
-            x = 0 if x + 1 == width else x + 1
-        return found
+        fill_targets(self, radius, world)
+        return world.targets
+
+    def _destination(self, dx: int, dy: int) -> tuple[int, int]:
+        """Return where a step would lead, or NOWHERE twice."""
+        if (abs(dx) > 1) | (abs(dy) > 1):
+            raise ValueError("a step is -1, 0 or 1 in each direction")
+        world, x, y = self._world, self.x + dx, self.y + dy
+        if (x < 0) | (x >= world.width) | (y < 0) | (y >= world.height):
+            if not world.torus:
+                return NOWHERE, NOWHERE
+            x, y = x % world.width, y % world.height
+        world._check_reach(x, y, 0)
+        index = x * world.height + y
+        is_shut = (world._occupants[index] != EMPTY) | world._is_barrier(index)
+        if is_shut or world._is_walled_off(self.x, self.y, x, y):
+            return NOWHERE, NOWHERE
+        return x, y
 
     def _withdraw(self, amount: float) -> int:
         wanted = to_grains(amount)
@@ -249,11 +224,15 @@ class Animal(Row):
         self._store -= grains
         return grains
 
-    def _settle(self, cell: Cell) -> None:
-        cell._occupant = self._row
-        self._x = cell.x
-        self._y = cell.y
-        self._world._places[self._row] = place_of(cell.x, cell.y)
+    def _leave(self) -> None:
+        self._world._occupants[self.x * self._world.height + self.y] = EMPTY
+
+    def _settle(self, x: int, y: int) -> None:
+        world = self._world
+        world._occupants[x * world.height + y] = self._row
+        world._places[self._row] = place_of(x, y)
+        self._x = x
+        self._y = y
 
     def _show(self, gene: int, allele: int) -> None:
         if not 0 <= allele < self._world.genes[gene].alleles:
@@ -263,14 +242,3 @@ class Animal(Row):
     def _check_turn(self) -> None:
         if self._row != self._world._actor:
             raise ValueError("only the animal whose turn it is can look, step or breed")
-
-
-def _span(centre: int, radius: int, side: int, torus: bool) -> tuple[int, int]:
-    """Return the first coordinate within `radius`, and how many there are, each counted once."""
-    first, end = centre - radius, centre + radius + 1
-    if not torus:
-        first = first if first > 0 else 0
-        return first, (end if end < side else side) - first
-    if end - first >= side:
-        return 0, side
-    return first + side * (first < 0), end - first

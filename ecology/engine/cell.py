@@ -18,12 +18,30 @@ class Cell(Row):
 
     x: int
     y: int
-    terrain: Any
-    """Compare it with a `Terrain`."""
-    item: Any
-    """Compare it with an `Item`; 0 is no item."""
     seed: Any
     """The item that regrows here, or 0."""
+
+    @property
+    def terrain(self) -> Any:
+        """Compare it with a `Terrain`, or assign one."""
+        return self._world._cell_terrains[self._index]
+
+    @terrain.setter
+    def terrain(self, terrain: Any) -> None:
+        if not 0 <= terrain < len(self._world._terrains):
+            raise ValueError("this model has no such terrain")
+        self._world._cell_terrains[self._index] = terrain
+
+    @property
+    def item(self) -> Any:
+        """Compare it with an `Item`, or assign one; 0 is no item."""
+        return self._world._cell_items[self._index]
+
+    @item.setter
+    def item(self, item: Any) -> None:
+        if not 0 <= item < len(self._world._blocking):
+            raise ValueError("this model has no such item")
+        self._world._cell_items[self._index] = item
 
     @property
     def ground(self) -> Any:
@@ -33,19 +51,19 @@ class Cell(Row):
     @property
     def is_barrier(self) -> bool:
         """Whether the terrain or an item keeps animals out."""
-        return self._world._blocking[self.item] | (not self.ground.passable)
+        return self._world._is_barrier(self._index)
 
     @property
     def has_animal(self) -> bool:
         """Whether an animal stands here."""
-        return self._occupant > EMPTY
+        return self._world._occupants[self._index] > EMPTY
 
     @property
     def animal(self) -> Animal:
         """The animal that stands here."""
-        if self._occupant <= EMPTY:
+        if not self.has_animal:
             raise ValueError("this cell holds no animal; ask cell.has_animal first")
-        return self._world._animals[self._occupant]
+        return self._world._animals[self._world._occupants[self._index]]
 
     def at(self, dx: int, dy: int) -> Cell:
         """Return the cell at an offset. Past the edge of a walled world, that is the edge."""
@@ -54,15 +72,3 @@ class Cell(Row):
         y = world._wrapped(self.y + dy, world.height)
         world._check_reach(x, y, 0)
         return world._cells[x * world.height + y]
-
-    def _is_open_towards(self, other: Cell) -> bool:
-        """Tell whether there is a way to a neighbour: a diagonal needs an open cell beside it."""
-        if self.x == other.x or self.y == other.y:
-            return True
-        cells, height = self._world._cells, self._world.height
-        one, another = cells[self.x * height + other.y], cells[other.x * height + self.y]
-        return not (one.is_barrier & another.is_barrier)
-
-    def _leads_to(self, other: Cell) -> bool:
-        """Tell whether an animal here could step onto a neighbour."""
-        return other._occupant == EMPTY and not other.is_barrier and self._is_open_towards(other)

@@ -111,7 +111,9 @@ def _freeze_layout(layout: Layout, freezer: Freezer, seen: set[Layout]) -> None:
     for name, member in layout.members.items():
         if isinstance(member, Method):
             freezer.note(name, member.is_property)
-            layout.members[name] = replace(member, function=freezer.freeze(member.function))
+            setter = member.setter and freezer.freeze(member.setter)
+            function = freezer.freeze(member.function)
+            layout.members[name] = replace(member, function=function, setter=setter)
         else:
             freezer.note(name, member)
         element = member.element if isinstance(member, Slot | Table) else None

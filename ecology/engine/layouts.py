@@ -73,9 +73,8 @@ class Layouts:
 
     def _cell(self) -> Layout:
         cell = Layout("a cell", Cell, self.world)
-        _add(cell, _occupant="i4", x="i2", y="i2")
-        for name in ("item", "terrain", "seed"):
-            cell.add(name, "i1", writable=True)
+        _add(cell, _index="i4", x="i2", y="i2")
+        cell.add("seed", "i1", writable=True)
         for layer in self._catalogue.layers.values():
             self._declare(cell, layer, lambda part: part.layers, ("empty", "agents", "capacity"))
         return cell
@@ -92,15 +91,20 @@ class Layouts:
         shared = self._plain("the shared counters", _last_id="i8", _births="i8", _animal_steps="i8")
         _add(shared, _rows_used="i8", _free_count="i8", _shift_x="i8", _shift_y="i8")
         shared.add("_colours", "i8", (4,))
-        numbers = ("places", "origins", "turns", "free_rows", "tile_starts", "nest_ends", "sighted")
+        numbers = ("places", "origins", "turns", "free_rows", "tile_starts", "nest_ends")
         numbers += ("column_tiles", "row_tiles", "compared")  # type: ignore[assignment]
         return {f"_{name}": np.int32 for name in numbers} | {
             "_animals": self.animal,
             "_cells": self.cell,
+            "_occupants": np.int32,
+            "_cell_items": np.int8,
+            "_cell_terrains": np.int8,
             "_terrains": terrain,
             "_blocking": np.bool_,
             "_shared": shared,
-            "_nests": self._plain("a nest", _grains="i8", _cell="i4", _mother="i4", _father="i4"),
+            "_nests": self._plain(
+                "a nest", _grains="i8", _x="i2", _y="i2", _mother="i4", _father="i4"
+            ),
             "_chances": np.float32,
             "_all_targets": target,
             "targets": target,
@@ -136,6 +140,9 @@ class Layouts:
                         sections[section].add(key, *_setting_slot(setting))
         for name, layout in sections.items():
             world.add(name, layout)
+            layout.fix(*layout.public)
+        tables = (name for name in self.tables if name != "targets")
+        world.fix("width", "height", "reach", "torus", *tables)
 
     def _claim(self, layout: Layout, part: Part, name: str, taken: tuple[str, ...]) -> None:
         if name in (*layout.members, *taken) or f"_{name}" in (*layout.members, *taken):

@@ -49,7 +49,7 @@ def covered(stroke: Stroke, width: int, height: int) -> np.ndarray:
 
 def paint(state: State, stroke: Stroke, rng: np.random.Generator, complain: Complain) -> None:
     """Apply a checked stroke that paints terrain, items, animals or a layer."""
-    catalogue, cells = state.catalogue, state.cells.reshape(-1)
+    catalogue, cells = state.catalogue, state.cells.flat()
     shape = covered(stroke, state.width, state.height)
     fit = np.ones(len(shape), bool)
     if stroke.on:
@@ -92,7 +92,7 @@ def paint(state: State, stroke: Stroke, rng: np.random.Generator, complain: Comp
 
 
 def _clear_animals(state: State, chosen: np.ndarray) -> None:
-    occupants = state.cells.reshape(-1)["_occupant"][chosen]
+    occupants = state.cells.flat()["_occupant"][chosen]
     cause, animals = state.kernel.resolve(PAINTED_OVER), state.world._animals
     for row in occupants[occupants > EMPTY].tolist():
         animals[row].die(cause)

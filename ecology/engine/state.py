@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ecology.compiler.layout import Layout
+from ecology.compiler.layout import LANES, Layout
 from ecology.compiler.views import Views
 from ecology.engine import tick
 from ecology.engine.animal import FREE, place_of
@@ -19,9 +19,24 @@ from ecology.scenario.schema import World
 
 NO_ORIGIN = -1
 _SMALLEST_TILE = 32
+_PLANES = {"_occupant": "_occupants", "item": "_cell_items", "terrain": "_cell_terrains"}
 _COUNTERS = ("_last_id", "_births")
 _CORE = ("id", "x", "y", "_born", "_store", "_flesh", "mother", "father", "generation", "genome")
 _CORE_OF_TURN = ("alleles", "brain", "behaviour", "feedback", "aim_x", "aim_y", "resting")
+
+
+class Cells(dict[str, np.ndarray]):
+    """Each layer of the grid by name, indexed [x, y]. Assigning a layer fills it in place."""
+
+    shape = property(lambda self: self["terrain"].shape)
+    size = property(lambda self: self["terrain"].size)
+
+    def __setitem__(self, name: str, values: Any) -> None:
+        self[name][...] = values
+
+    def flat(self) -> dict[str, np.ndarray]:
+        """Return the same layers, indexed by `x * height + y`."""
+        return {name: layer.reshape(-1, *layer.shape[2:]) for name, layer in self.items()}
 
 
 class Worker:
@@ -36,8 +51,7 @@ class Worker:
         self._address = self.row.ctypes.data
         in_view = (2 * state.reach + 1) ** 2 + 1
         targets = state.allocate("targets", in_view)
-        self.attach(_sighted=state.allocate("_sighted", in_view), _all_targets=targets)
-        self.attach(targets=targets)
+        self.attach(_all_targets=targets, targets=targets)
         self.row["_targets_length"] = 0
 
     def attach(self, **tables: np.ndarray) -> None:
@@ -244,12 +258,19 @@ class State:
         return max(side // max(2 * self.reach, _SMALLEST_TILE) // 2 * 2, 1)
 
     def _make_cells(self) -> None:
-        cells = self.allocate("_cells", self.width * self.height)
-        self.cells = cells.reshape(self.width, self.height)
-        self.cells["x"], self.cells["y"] = np.ogrid[: self.width, : self.height]
+        area, shape = self.width * self.height, (self.width, self.height)
+        self._share(_cells=self.allocate("_cells", area))
+        rows = self._tables["_cells"].reshape(shape)
+        rows["x"], rows["y"] = np.ogrid[: self.width, : self.height]
+        rows["_index"] = np.arange(area, dtype=np.int32).reshape(shape)
         for layer in self.catalogue.layers.values():
-            self.cells[layer.name] = layer.default
-        self._share(_cells=cells)
+            rows[layer.name] = layer.default
+        layers = {name: rows[name] for name in ("seed", *self.catalogue.layers)}
+        # What sight scans is kept apart, with room for reading a few cells past the end.
+        for name, table in _PLANES.items():
+            self._share(**{table: self.allocate(table, area + LANES)})
+            layers[name] = self._tables[table][:area].reshape(shape)
+        self.cells = Cells(layers)
 
     def _make_tables(self) -> None:
         catalogue = self.catalogue

@@ -52,11 +52,11 @@ class Target(Row):
         """The cell where it is."""
         return self._world._cells[self._index]
 
-    def blur(self) -> None:
-        """In `on_notice`: the onlooker perceives only that something is there."""
-        self._row = 0
-        self._item = 0
-        self._is_unknown = True
+    def blur(self, when: bool = True) -> None:
+        """In `on_notice`: the onlooker perceives only that something is there, if `when` holds."""
+        self._row *= not when
+        self._item *= not when
+        self._is_unknown |= when
 
     def miss(self) -> None:
         """In `on_notice`: the onlooker perceives nothing there."""

@@ -171,7 +171,7 @@ def _deliver(world: World) -> bool:
             child._brain = mother.brain
             child._genome.copy_from(mother.genome)
             world._origins[row] = world._origins[nest._mother]
-            _place(world, child, row, nest._cell)
+            _place(world, child, row, nest._x, nest._y)
             world._conceived = row
             world._conceive(child, mother, father)
             world._conceived = 0
@@ -187,13 +187,13 @@ def _found(world: World, count: int, stream: int) -> None:
     for index in range(count):
         row = world._turns[index]
         founder = world._animals[row]
-        _place(world, founder, row, founder.x * world.height + founder.y)
+        _place(world, founder, row, founder.x, founder.y)
         world._express(founder)
         world._start_brain(founder)
         world._be_born(founder)
 
 
-def _place(world: World, animal: Animal, row: int, cell: int) -> None:
+def _place(world: World, animal: Animal, row: int, x: int, y: int) -> None:
     shared = world._shared[0]
     shared._last_id += 1
     animal._id = shared._last_id
@@ -201,8 +201,8 @@ def _place(world: World, animal: Animal, row: int, cell: int) -> None:
     animal._born = world.tick
     animal._alive = True
     animal._alleles.copy_from(animal.genome)
-    animal._settle(world._cells[cell])
-    world._centre_on(animal.x, animal.y)
+    animal._settle(x, y)
+    world._centre_on(x, y)
 
 
 def _compare(world: World, rows: int, columns: int) -> None:

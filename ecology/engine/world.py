@@ -44,8 +44,8 @@ class World(Row):
         return ((self._draw() >> 30) * count) >> 32
 
     def chance(self, probability: float) -> bool:
-        """Return True with this probability. A certain outcome draws nothing."""
-        return probability >= 1 or (probability > 0 and self.random() < probability)
+        """Return True with this probability."""
+        return self.random() < probability
 
     def conditions(self, me: Animal, target: Target) -> int:
         """Return all conditions as bits: bit `n` is set where condition `n` holds."""
@@ -89,7 +89,17 @@ class World(Row):
 
     def _check_reach(self, x: int, y: int, margin: int) -> None:
         """Tiles that run at the same time never meet, as long as nothing strays past the reach."""
-        across = abs(self._shortest(x - self._centre_x, self.width))
-        along = abs(self._shortest(y - self._centre_y, self.height))
-        if across + margin > self.reach or along + margin > self.reach:
-            raise IndexError(_OUT_OF_REACH)
+        dx, dy, most = x - self._centre_x, y - self._centre_y, self.reach - margin
+        if (abs(dx) > most) | (abs(dy) > most):
+            dx, dy = self._shortest(dx, self.width), self._shortest(dy, self.height)
+            if abs(dx) > most or abs(dy) > most:
+                raise IndexError(_OUT_OF_REACH)
+
+    def _is_barrier(self, index: int) -> bool:
+        passable = self._terrains[self._cell_terrains[index]].passable
+        return self._blocking[self._cell_items[index]] | (not passable)
+
+    def _is_walled_off(self, x: int, y: int, other_x: int, other_y: int) -> bool:
+        """Tell whether barriers meet at the corner between an open cell and a neighbour."""
+        height = self.height
+        return self._is_barrier(x * height + other_y) and self._is_barrier(other_x * height + y)

@@ -74,7 +74,7 @@ def count(state: State, population: Population, lines: np.ndarray, species: np.n
 def take_frame(state: State, population: Population, species: np.ndarray) -> Frame:
     """Return a picture's worth of the map."""
     stride = math.ceil(max(state.cells.shape) / _FRAME_SIDE)
-    cells = state.cells[::stride, ::stride]
+    terrain, item = (state.cells[name][::stride, ::stride].copy() for name in ("terrain", "item"))
     animals = np.column_stack([population.column("x"), population.column("y"), species])
     sample = animals[:: len(animals) // _FRAME_ANIMALS + 1].astype(np.int32)
-    return Frame(state.tick, stride, cells["terrain"].copy(), cells["item"].copy(), sample)
+    return Frame(state.tick, stride, terrain, item, sample)

@@ -5,11 +5,10 @@ from ecology import Animal, Process, Setting, Target, Trait, World
 
 def notice(me: Animal, target: Target, world: World) -> None:
     """Neighbours always recognise each other."""
-    if target.is_animal and target.distance > 1:
+    if target.is_animal:
         other = target.animal
         contrast = target.cell.ground.seen[other.colour] if world.camouflage.enabled else 1.0
-        if not world.chance(contrast * other.visibility):
-            target.blur()
+        target.blur((target.distance > 1) & (not world.chance(contrast * other.visibility)))
 
 
 CAMOUFLAGE = Process(

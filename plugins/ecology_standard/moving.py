@@ -52,16 +52,14 @@ def wander(me: Animal, target: Target, world: World) -> float:
 def move_towards(me: Animal, target: Target, world: World) -> float:
     worth = appeal(target, me, world)
     taken = walk(me, target.dx, target.dy, min(me.pace, target.distance - 1), world)
-    return world.moving.feedback * (worth if taken else -1)
+    return world.moving.feedback * (1 if taken and worth > 0 else -1)
 
 
 def move_away(me: Animal, target: Target, world: World) -> float:
-    """Escaping harm matters as much as a meal; leaving food behind, as little as any move."""
+    """Escaping a remembered harm matters as much as a meal. Any other flight is wasted effort."""
     worth, steps = appeal(target, me, world), min(me.pace + me.sprint, world.reach)
     taken = walk(me, -target.dx * (steps + 1), -target.dy * (steps + 1), steps, world)
-    if taken and worth <= 0:
-        return 1.0 * -worth
-    return -world.moving.feedback
+    return 1.0 if taken and worth < 0 else -world.moving.feedback
 
 
 _SETTINGS = [
