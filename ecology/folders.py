@@ -8,20 +8,25 @@ from pathlib import Path
 
 import platformdirs
 
+_DRAFT = ".draft-"
+
 
 def cache_folder(name: str) -> Path:
-    """Return a folder of the user's cache, which `ECOLOGY_CACHE` can move."""
-    folder = Path(os.environ.get("ECOLOGY_CACHE") or platformdirs.user_cache_dir("ecology"), name)
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
+    """Return a folder of the user's cache, which `ECOLOGY_CACHE` can move. It may not exist."""
+    return Path(os.environ.get("ECOLOGY_CACHE") or platformdirs.user_cache_dir("ecology"), name)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft that becomes `path` in one step, so that nobody ever reads half a file."""
-    draft = path.with_name(f".draft-{uuid.uuid4().hex}{path.suffix}")
+    draft = path.with_name(f"{_DRAFT}{uuid.uuid4().hex}{path.suffix}")
     try:
         yield draft
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def drafts_in(folder: Path) -> list[Path]:
+    """Return the drafts that a killed process has left."""
+    return list(folder.glob(f"{_DRAFT}*"))

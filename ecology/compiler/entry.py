@@ -2,14 +2,11 @@
 
 import hashlib
 import inspect
-import linecache
-import shutil
 import sys
 import threading
 from functools import cache
 from pathlib import Path
 from types import FunctionType, ModuleType
-from typing import Any
 
 import numba
 import numpy as np
@@ -17,12 +14,12 @@ from numba.core.registry import CPUDispatcher
 
 from ecology.compiler import lowering
 from ecology.compiler.blame import blame
+from ecology.compiler.cache import CodeCache
 from ecology.compiler.calls import CalleeType
 from ecology.compiler.freeze import Freezer
 from ecology.compiler.layout import Layout
 from ecology.compiler.linker import Linker
 from ecology.compiler.row_types import root_at
-from ecology.folders import cache_folder, replacing
 
 _OPTIONS = {
     "nopython": True,
@@ -31,7 +28,6 @@ _OPTIONS = {
     "_nrt": False,
     "no_cfunc_wrapper": True,
 }
-KEPT_ENTRIES = 200
 _lock = threading.Lock()
 
 
@@ -41,7 +37,7 @@ class Entry:
     def __init__(self, freezer: Freezer, function: FunctionType, root: Layout | None = None):
         self._functions = freezer.functions
         key = hashlib.sha256(f"{_toolchain()} {freezer.digest()}".encode()).hexdigest()[:24]
-        self._folder = cache_folder("compiled") / key
+        self._cache = CodeCache(key)
         with _lock:
             name = f"ecology_entry_{key}"
             if name not in sys.modules:
@@ -51,7 +47,7 @@ class Entry:
     @property
     def is_cached(self) -> bool:
         """Whether calling it will need no compiling."""
-        return bool(self.call.signatures) or any(self._folder.rglob("*.nbc"))
+        return bool(self.call.signatures) or self._cache.has_code()
 
     def explain(self, error: Exception) -> Exception:
         """Return an error that points at the plugin's line where a call raised `error`."""
@@ -63,43 +59,20 @@ class Entry:
         return blame(code, code.co_firstlineno + line, f"{type(error).__name__}: {error}")
 
     def _load(self, name: str, function: FunctionType, root: Layout | None) -> ModuleType:
-        """Numba caches beside a source file, so write one, in a folder named by the digest."""
+        """Return a module with the entry point. Numba finds cached code's globals by its name."""
         names = list(inspect.signature(function).parameters)
         passed = [f"_root({names[0]})", *names[1:]] if root else names
         source = f"def entry({', '.join(names)}):\n    return _body({', '.join(passed)})\n"
-        path = self._folder / "entry.py"
-        self._folder.mkdir(exist_ok=True)
-        self._folder.touch()
-        if not path.exists():
-            with replacing(path) as draft:
-                draft.write_text(source, encoding="utf-8")
-            _forget_least_used(self._folder.parent)
         for frozen in self._functions:
             frozen.__dict__["_numba_type_"] = CalleeType(frozen)
         module = ModuleType(name)
         vars(module).update(_body=function, _root=root_at(root) if root else None)
-        exec(compile(source, path, "exec"), vars(module))
-        linecache.checkcache(str(path))
+        exec(compile(source, "<ecology entry>", "exec"), vars(module))
         module.entry.__defaults__ = function.__defaults__
-        dispatcher = _Dispatcher(module.entry, targetoptions=_OPTIONS, pipeline_class=Linker)
-        dispatcher.enable_caching()
+        dispatcher = CPUDispatcher(module.entry, targetoptions=_OPTIONS, pipeline_class=Linker)
+        dispatcher._cache = self._cache
         vars(module)["entry"] = dispatcher
         return module
-
-
-class _Dispatcher(CPUDispatcher):
-    def enable_caching(self) -> None:
-        super().enable_caching()
-        load = self._cache.load_overload
-
-        def load_unless_damaged(signature: Any, context: Any) -> Any:
-            try:
-                return load(signature, context)
-            except Exception:  # unpickling a damaged file can raise anything
-                self._cache.flush()
-                return None
-
-        self._cache.load_overload = load_unless_damaged
 
 
 @cache
@@ -108,9 +81,3 @@ def _toolchain() -> str:
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
     own = hashlib.sha256(b"".join(sources)).hexdigest()
     return f"{sys.version} {numba.__version__} {np.__version__} {own}"
-
-
-def _forget_least_used(folder: Path) -> None:
-    entries = sorted(folder.iterdir(), key=lambda entry: entry.stat().st_mtime, reverse=True)
-    for entry in entries[KEPT_ENTRIES:]:
-        shutil.rmtree(entry, ignore_errors=True)

@@ -1,16 +1,14 @@
 """`checkpoint.npz`: a snapshot as plain arrays and one JSON text. Nothing is pickled."""
 
 import json
-import zipfile
-import zlib
+import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ecology.errors import RunFolderError
-from ecology.folders import replacing
+from ecology.errors import EcologyError, RunFolderError
 from ecology.lineage.census import Census, Frame
 from ecology.lineage.history import History
 from ecology.lineage.tracker import Pending, Species, Tracker
@@ -23,7 +21,7 @@ _FRAME_ARRAYS = ("terrain", "item", "animals")
 
 
 def write_checkpoint(path: Path, snapshot: Snapshot, provenance: dict[str, Any]) -> None:
-    """Replace the file in one step, so that a crash leaves the last good one."""
+    """Write the file, and wait until it is on the disk."""
     arrays = {f"state.{name}": array for name, array in snapshot.arrays.items()}
     arrays["origins"] = snapshot.origins
     notes = provenance | {name: getattr(snapshot, name) for name in _PLAIN}
@@ -32,14 +30,16 @@ def write_checkpoint(path: Path, snapshot: Snapshot, provenance: dict[str, Any])
         for number, (name, history) in enumerate(snapshot.histories.items())
     }
     arrays["notes"] = np.frombuffer(json.dumps(notes).encode(), np.uint8)
-    with replacing(path) as draft:
-        np.savez(draft, allow_pickle=False, **arrays)
+    with path.open("wb") as file:
+        np.savez(file, **arrays)  # type: ignore[arg-type]
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def read_checkpoint(path: Path) -> tuple[Snapshot, dict[str, Any]]:
     """Return the snapshot, and the notes that were stored with it."""
     try:
-        with np.load(path, allow_pickle=False) as file:
+        with path.open("rb") as stream, np.load(stream, allow_pickle=False) as file:
             notes = json.loads(file["notes"].tobytes())
             check_format(path, notes)
             arrays = dict(file)
@@ -56,9 +56,11 @@ def read_checkpoint(path: Path) -> tuple[Snapshot, dict[str, Any]]:
             histories=histories,
             **{name: notes[name] for name in _PLAIN},
         )
-    except OSError as error:
+    except PermissionError as error:
         raise RunFolderError(f"{path}: cannot read the checkpoint: {error.strerror}.") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError):
+    except (EcologyError, MemoryError):
+        raise
+    except Exception:  # a damaged archive can raise almost anything
         raise RunFolderError(f"{path}: this is cut short, damaged, or not Ecology's.") from None
     return snapshot, notes
 

@@ -53,6 +53,8 @@ def read_lineage(folder: str | os.PathLike[str]) -> nx.DiGraph:
     try:
         return nx.read_graphml(path, node_type=int)
     except OSError:
-        raise RunFolderError(f"{folder} is not a finished run: it has no {path.name}.") from None
+        advice = f'If it was killed, write its files with: ecology resume "{folder}" --ticks 0'
+        message = f"{folder} is not a finished run: it has no {path.name}.\n  {advice}"
+        raise RunFolderError(message) from None
     except (ParseError, nx.NetworkXError, ValueError):
         raise RunFolderError(f"{path}: this is cut short, damaged, or not Ecology's.") from None

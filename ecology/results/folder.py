@@ -4,18 +4,25 @@ import itertools
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from ecology.errors import RunFolderError
-from ecology.folders import replacing
+from ecology.folders import drafts_in, replacing
 from ecology.model.model import EcologyModel
-from ecology.results.checkpoint import read_checkpoint, write_checkpoint
+from ecology.results.checkpoint import check_format, read_checkpoint, write_checkpoint
 from ecology.results.exports import export_lineage, write_table
 from ecology.results.provenance import plugins_of, provenance, warn_of_changes
 
 CHECKPOINT, REPORT = "checkpoint.npz", "report.html"
+# All of these can be written again from the checkpoint.
+DERIVED = (
+    *(f"{table}.csv" for table in ("population", "species", "alleles", "animals")),
+    *(f"lineage.{ending}" for ending in ("graphml", "nwk", "svg")),
+    REPORT,
+    "run.json",
+)
 PathLike = str | os.PathLike[str]
 
 
@@ -47,10 +54,15 @@ def save_run(model: EcologyModel, folder: PathLike | None = None) -> Path:
 
 
 def write_progress(model: EcologyModel, folder: Path) -> None:
-    """Write just what `load_run` needs."""
-    notes = provenance(model)
+    """Write just what `load_run` needs. Whenever this is killed, the files that are left agree."""
+    notes, snapshot = provenance(model), model.snapshot()
     with _writing(folder):
-        write_checkpoint(folder / CHECKPOINT, model.snapshot(), notes)
+        for abandoned in drafts_in(folder):
+            abandoned.unlink()
+        with replacing(folder / CHECKPOINT) as draft:
+            write_checkpoint(draft, snapshot, notes)
+            for name in DERIVED:
+                (folder / name).unlink(missing_ok=True)
         with replacing(folder / "run.json") as draft:
             draft.write_text(json.dumps(notes, indent=1, ensure_ascii=False), encoding="utf-8")
 
@@ -99,7 +111,11 @@ def replay_run(
 
 def _checkpoint_in(folder: PathLike) -> Path:
     path = Path(folder, CHECKPOINT)
-    if not path.is_file():
+    # The checkpoint holds all that run.json does, so a damaged one is simply written again.
+    with suppress(OSError, LookupError, TypeError, ValueError):
+        notes = path.with_name("run.json")
+        check_format(notes, json.loads(notes.read_bytes()))
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
         raise RunFolderError(f"{folder} is not a run folder: it has no {CHECKPOINT}.")
     return path
 

@@ -1,8 +1,10 @@
 """What made a run, and finding its plugin files again."""
 
 import hashlib
+import os
 import warnings
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -20,7 +22,10 @@ def provenance(model: EcologyModel) -> dict[str, Any]:
     files = {plugin.name: str(plugin.path) for plugin in plugins if plugin.path}
     for plugin in plugins:
         if plugin.path:
-            _receipt(plugin.path, plugin.version).touch()
+            with suppress(OSError):  # without a receipt, resuming needs --plugin
+                receipt = _receipt(plugin.path, plugin.version)
+                receipt.parent.mkdir(parents=True, exist_ok=True)
+                receipt.touch()
     return {
         "format": FORMAT,
         "name": model.setup.name,
@@ -50,7 +55,7 @@ def plugins_of(folder: Path, notes: dict[str, Any], given: Iterable[Any]) -> lis
         if name in (plugin.name for plugin in plugins):
             continue
         path, version = Path(file), notes["plugins"][name]
-        if not (_receipt(path, version).exists() and path.is_file()):
+        if not (all(map(os.path.isfile, (_receipt(path, version), path)))):
             problem = f'needs the plugin file "{path.name}". Give it with --plugin'
         elif loading.version_of(path.read_bytes()) != version:
             problem = (
