@@ -45,11 +45,11 @@ class ConstructionSettings(Settings):
     kinship: float = our_choice(0.5, "Difference below which CONE crosses two pools", ge=0)
     mutation_rate: float = our_choice(0.1, "Chance that a gene mutates", **CHANCE)
     mutation_scale: float = repaired(
-        0.03,
+        0.1,
         "Scale of a Cauchy mutation",
         was=0.3,
-        reason="The noise outran selection. Weights grew fourfold, and Lamarckian teams could "
-        "not build up what they learned.",
+        reason="The noise outran selection. Weights grew fivefold, and evolved learners did no "
+        "better than unevolved ones.",
         ge=0,
     )
     burst_scale: float = repaired(
