@@ -8,6 +8,8 @@ from pathlib import Path
 
 import platformdirs
 
+from ecology.errors import RunFolderError
+
 _DRAFT = ".draft-"
 
 
@@ -30,3 +32,13 @@ def replacing(path: Path) -> Iterator[Path]:
 def drafts_in(folder: Path) -> list[Path]:
     """Return the drafts that a killed process has left."""
     return list(folder.glob(f"{_DRAFT}*"))
+
+
+@contextmanager
+def writing_file(path: Path) -> Iterator[Path]:
+    """As `replacing`, for a path that the user chose: a failure is explained."""
+    try:
+        with replacing(path) as draft:
+            yield draft
+    except OSError as error:
+        raise RunFolderError(f"{path}: cannot write this file: {error.strerror}.") from None

@@ -40,6 +40,8 @@ class Frame:
     stride: int
     terrain: np.ndarray
     item: np.ndarray
+    shade: np.ndarray
+    """The layer that shades maps, from 0 at its lowest to 255 at its highest; all 0 if none."""
     animals: np.ndarray
     """A row of x, y and species for each."""
 
@@ -77,4 +79,7 @@ def take_frame(state: State, population: Population, species: np.ndarray) -> Fra
     terrain, item = (state.cells[name][::stride, ::stride].copy() for name in ("terrain", "item"))
     animals = np.column_stack([population.column("x"), population.column("y"), species])
     sample = animals[:: len(animals) // _FRAME_ANIMALS + 1].astype(np.int32)
-    return Frame(state.tick, stride, terrain, item, sample)
+    layer = state.catalogue.shading
+    heights = state.cells[layer][::stride, ::stride] * 1.0 if layer else np.zeros(terrain.shape)
+    shade = (255 * (heights - heights.min()) / (np.ptp(heights) or 1)).astype(np.uint8)
+    return Frame(state.tick, stride, terrain, item, shade, sample)

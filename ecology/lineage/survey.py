@@ -1,5 +1,6 @@
 """A run as it stands now, under one species analysis."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import networkx as nx
@@ -13,7 +14,7 @@ from ecology.lineage.graph import lineage_graph
 from ecology.lineage.history import History
 from ecology.lineage.population import Population
 
-_PAIR_SAMPLE = 300
+_SAMPLE_OF_EACH, _SAMPLE_OF_ALL = 500, 2400
 
 
 class Survey:
@@ -70,12 +71,23 @@ class Survey:
 
     @cached_property
     def interbreeding(self) -> pd.DataFrame:
-        """The share of pairs that the barriers pass, for each two species, from 300 of each."""
+        """`mating_shares` for all living species."""
+        return pd.DataFrame(self.mating_shares(self.living), self.living, self.living)
+
+    def mating_shares(self, species: Sequence[int]) -> np.ndarray:
+        """Return for each two species the share of pairs that the barriers pass, in a sample."""
         self._live()
-        samples = [self.sample(species, _PAIR_SAMPLE) for species in self.living]
-        chances = self._population.mating_chances
-        shares = [[float(chances(some, others).mean()) for others in samples] for some in samples]
-        return pd.DataFrame(shares, index=self.living, columns=self.living)
+        if not species:
+            return np.zeros((0, 0))
+        most = min(_SAMPLE_OF_EACH, max(_SAMPLE_OF_ALL // len(species), 1))
+        samples = [self.sample(number, most) for number in species]
+        animals, like, _ = self._population.genotypes
+        kinds = np.unique(like[np.concatenate(samples)])
+        counts = np.array(
+            [np.bincount(kinds.searchsorted(like[s]), minlength=len(kinds)) for s in samples]
+        )
+        chances = self._population.mating_chances(animals[kinds], animals[kinds]).astype(float)
+        return counts @ chances @ counts.T / np.outer(counts.sum(axis=1), counts.sum(axis=1))
 
     def _live(self) -> State:
         if self._state.tick != self.tick:

@@ -43,6 +43,7 @@ class Catalogue:
         self.presets = self.of(parts.Preset)
         self.fields = self._merge("field", ((p, f) for p in used for f in p.fields))
         self.layers = self._merge("layer", ((p, f) for p in used for f in p.layers))
+        self.shading = next((n for n, f in self.layers.items() if f.shades and not f.shape), None)
         self.terrain_properties = self._merge(
             "terrain property", ((p, s) for p in used for s in p.terrain_properties)
         )

@@ -73,7 +73,8 @@ class Field:
 
     The default gives the type, unless `dtype` narrows it: "int8", "int16", "int32", "float32", or
     "mask" for one bit a condition. A length in `shape` may be "genes", "behaviours" or
-    "conditions". `hidden` keeps the field out of tables.
+    "conditions". `hidden` keeps the field out of tables. Maps are darker where the first layer
+    that `shades` is higher.
     """
 
     name: str
@@ -83,6 +84,7 @@ class Field:
     dtype: str = ""
     shape: Sequence[int | str] = ()
     hidden: bool = False
+    shades: bool = False
 
 
 @dataclass(frozen=True)

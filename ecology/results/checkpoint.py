@@ -17,7 +17,7 @@ from ecology.scenario.files import stored_scenario
 
 FORMAT = 1
 _PLAIN = ("settings", "memory", "deaths", "flows")
-_FRAME_ARRAYS = ("terrain", "item", "animals")
+_FRAME_ARRAYS = ("terrain", "item", "shade", "animals")
 
 
 def write_checkpoint(path: Path, snapshot: Snapshot, provenance: dict[str, Any]) -> None:

@@ -1,6 +1,7 @@
 """Tables and lineages as files that other programs read."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
@@ -8,10 +9,11 @@ import networkx as nx
 import pandas as pd
 
 from ecology.errors import RunFolderError, unknown
-from ecology.folders import replacing
+from ecology.folders import replacing, writing_file
 from ecology.lineage.graph import newick
 
-LINEAGE_ENDINGS = (".graphml", ".nwk")
+_PICTURES = (".svg", ".png", ".pdf")
+LINEAGE_ENDINGS = (".graphml", ".nwk", *_PICTURES)
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
@@ -31,20 +33,24 @@ def _as_text(value: object) -> object:
     return f"'{value}" if is_formula else value
 
 
-def export_lineage(graph: nx.DiGraph, path: str | os.PathLike[str]) -> None:
-    """Write a lineage in the form that the file's ending names."""
+def export_lineage(
+    graph: nx.DiGraph, path: str | os.PathLike[str], marks: Mapping[int, str] | None = None
+) -> None:
+    """Write a lineage in the form that the file's ending names. A picture shows any `marks`."""
     path = Path(path)
     ending = path.suffix.casefold()
     if ending not in LINEAGE_ENDINGS:
         raise RunFolderError(f"{path}: {unknown('ending', ending, LINEAGE_ENDINGS)}")
-    try:
-        with replacing(path) as draft:
-            if ending == ".graphml":
-                nx.write_graphml(graph, draft, named_key_ids=True)
-            else:
-                draft.write_text(newick(graph), encoding="utf-8")
-    except OSError as error:
-        raise RunFolderError(f"{path}: cannot write this file: {error.strerror}.") from None
+    if ending in _PICTURES:
+        from ecology.results.pictures.tree import lineage_picture  # Matplotlib is slow to load
+
+        lineage_picture(graph, marks).save(path)
+        return
+    with writing_file(path) as draft:
+        if ending == ".graphml":
+            nx.write_graphml(graph, draft, named_key_ids=True)
+        else:
+            draft.write_text(newick(graph), encoding="utf-8")
 
 
 def read_lineage(folder: str | os.PathLike[str]) -> nx.DiGraph:

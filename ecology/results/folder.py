@@ -14,6 +14,7 @@ from ecology.model.model import EcologyModel
 from ecology.results.checkpoint import check_format, read_checkpoint, write_checkpoint
 from ecology.results.exports import export_lineage, write_table
 from ecology.results.provenance import plugins_of, provenance, warn_of_changes
+from ecology.scenario.files import scenario_text
 
 CHECKPOINT, REPORT = "checkpoint.npz", "report.html"
 # All of these can be written again from the checkpoint.
@@ -69,13 +70,21 @@ def write_progress(model: EcologyModel, folder: Path) -> None:
 
 def write_run(model: EcologyModel, folder: Path) -> None:
     """Write every file, in place of those of the same run at an earlier tick."""
+    # Matplotlib is slow to load, and reading a run does not need it.
+    from ecology.results.pictures.charts import stroke_marks
+    from ecology.results.report import report_html
+
     write_progress(model, folder)
     survey = model.survey()
     with _writing(folder):
         for name in ("population", "species", "alleles", "animals"):
             write_table(getattr(survey, name), folder / f"{name}.csv")
-        for ending in ("graphml", "nwk"):
-            export_lineage(survey.lineage, folder / f"lineage.{ending}")
+        for ending in ("graphml", "nwk", "svg"):
+            export_lineage(survey.lineage, folder / f"lineage.{ending}", stroke_marks(model))
+        texts = {"scenario.toml": scenario_text(model.setup), REPORT: report_html(model)}
+        for name, text in texts.items():
+            with replacing(folder / name) as draft:
+                draft.write_text(text, encoding="utf-8")
 
 
 def load_run(folder: PathLike, *, plugins: Iterable[Any] = (), **options: Any) -> EcologyModel:

@@ -32,17 +32,17 @@ def provenance(model: EcologyModel) -> dict[str, Any]:
         "seed": model.seed,
         "ticks": model.tick,
         "state_hash": model.state_hash(),
-        "versions": {
-            name: metadata.version(distribution)
-            for name, distribution in [("ecology", "ecology-sim"), *((n, n) for n in _LIBRARIES)]
-        },
+        "versions": versions(),
         "plugins": {plugin.name: plugin.version for plugin in plugins},
         "plugin_files": files,
         "scenario": model.setup.to_data(),
     }
 
 
-_LIBRARIES = ("mesa", "numba", "numpy")
+def versions() -> dict[str, str]:
+    """Return the versions of Ecology and of the libraries that a result can depend on."""
+    libraries = {name: metadata.version(name) for name in ("mesa", "numba", "numpy")}
+    return {"ecology": metadata.version("ecology-sim"), **libraries}
 
 
 def plugins_of(folder: Path, notes: dict[str, Any], given: Iterable[Any]) -> list[loading.Plugin]:
