@@ -31,10 +31,12 @@ from .plugins.parts import Brain as Brain
 from .plugins.parts import Condition as Condition
 from .plugins.parts import Gene as Gene
 from .plugins.parts import Item as Item
+from .plugins.parts import Measure as Measure
 from .plugins.parts import Preset as Preset
 from .plugins.parts import Process as Process
 from .plugins.parts import Rule as Rule
 from .plugins.parts import Terrain as Terrain
+from .plugins.studies import Study as Study
 from .results.exports import export_lineage as export_lineage
 from .results.exports import read_lineage as read_lineage
 from .results.folder import claim_folder as claim_folder

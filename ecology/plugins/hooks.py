@@ -6,6 +6,7 @@ from pathlib import Path
 import pluggy
 
 from ecology.plugins import parts
+from ecology.plugins.studies import Study
 
 hookimpl = pluggy.HookimplMarker("ecology")
 _hookspec = pluggy.HookspecMarker("ecology")
@@ -67,6 +68,21 @@ class Hooks:
     @_hookspec
     def ecology_scenarios(self) -> Sequence[Path]:
         """Return the paths of scenario files, which can then be run by name."""
+        return ()
+
+    @_hookspec
+    def ecology_measures(self) -> Sequence[parts.Measure]:
+        """Return measures for experiments to take."""
+        return ()
+
+    @_hookspec
+    def ecology_experiments(self) -> Sequence[Path]:
+        """Return the paths of experiment files, which can then be run by name."""
+        return ()
+
+    @_hookspec
+    def ecology_studies(self) -> Sequence[Study]:
+        """Return other Mesa models for experiments to run."""
         return ()
 
 

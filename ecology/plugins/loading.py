@@ -18,6 +18,7 @@ import pluggy
 from ecology.errors import EcologyError, PluginError, unknown
 from ecology.plugins.hooks import HOOKS, Hooks
 from ecology.plugins.parts import Part
+from ecology.plugins.studies import ExperimentFile
 
 _importing = threading.RLock()
 
@@ -131,7 +132,7 @@ def _ask(name: str, source: object) -> tuple[Any, ...]:
                 raise PluginError(
                     f'plugin "{name}": {where}: {hook} must return a list of {kind.__name__}.'
                 )
-            offers += answer
+            offers += map(ExperimentFile, answer) if hook == "ecology_experiments" else answer
     return tuple(offers)
 
 

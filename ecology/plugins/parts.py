@@ -168,6 +168,22 @@ class Process(Part):
 
 
 @dataclass(frozen=True, eq=False)
+class Measure(Part):
+    """Ordinary Python, for experiments: `take(sample, **options)` returns a number, or a dict.
+
+    With `history`, it is taken once the run is over, and returns a number for each tick as a dict.
+    With `births`, the run logs every birth for it. `summary` turns its curve into one result.
+    """
+
+    kind = "measure"
+
+    take: Callable[..., Any]
+    history: bool = field(default=False, kw_only=True)
+    births: bool = field(default=False, kw_only=True)
+    summary: str = field(default="last", kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
 class Preset(Part):
     """A kind of founder. Unnamed genes take their defaults, or are drawn if `random` is set."""
 
