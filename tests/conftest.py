@@ -109,3 +109,58 @@ def quick_cli(tmp_path, monkeypatch, capsys):
         return subprocess.CompletedProcess(sys.argv, status, output, errors)
 
     return run
+
+
+class Planted(ecology.EcologyModel):
+    """Animals that do nothing, so that a test can write their history by hand.
+
+    `founders` gives the number that carry each allele of the gene `a`. Two can mate if their
+    alleles are within 2. A census comes every 10 ticks; a split needs 10 animals for 3 censuses.
+    """
+
+    def __init__(self, founders, *, sides=(40, 40), parts=(), species=None, **keys):
+        from ecology_standard.analyses import ANALYSES
+        from ecology_standard.barriers import BARRIERS
+
+        own = [ecology.Gene("a", 100), ecology.Gene("b", 100), ecology.Preset("statue")]
+        own += [ecology.Terrain("plain", "#cfe3b0"), BARRIERS[0], *ANALYSES]
+        scenario = {
+            "plugins": [],
+            "world": {"width": sides[0], "height": sides[1]},
+            "species": {"every": 10, "min_size": 10, "confirm": 3} | (species or {}),
+            "paint": [self._founders(allele, count) for allele, count in founders.items()],
+        }
+        super().__init__(scenario | keys, 1, plugins=[*own, *parts])
+
+    @staticmethod
+    def _founders(allele, count):
+        a, b = allele if isinstance(allele, tuple) else (allele, 0)
+        return {"animals": "statue", "count": count, "genes": {"a": a, "b": b}}
+
+    def carriers(self, allele):
+        rows = self.state.rows
+        return rows[self.state.animals["genome"][rows, 0] == allele]
+
+    def add(self, allele, count):
+        self.paint(self._founders(allele, count))
+        return self
+
+    def mutate(self, old, new, count=None):
+        self.state.animals["genome"][self.carriers(old)[:count], 0] = new
+        self.touch()
+        return self
+
+    def kill(self, allele, count=None):
+        for row in self.carriers(allele)[:count]:
+            self.agent_in_row(row).remove()
+        return self
+
+    def wait(self, censuses=1):
+        self.run(censuses * self.setup.species.every)
+        return self
+
+
+@pytest.fixture(scope="session")
+def planted():
+    """Return `Planted`."""
+    return Planted

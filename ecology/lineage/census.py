@@ -1,6 +1,7 @@
 """What is written down at a census."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,6 +31,17 @@ class Census:
     counts: list[int]
     alleles: np.ndarray
     """Animals by line, terrain, gene and allele."""
+
+    def by_species(self) -> Counter[int]:
+        """Return the number of animals of each species."""
+        counts = Counter[int]()
+        for number, count in zip(self.species, self.counts, strict=True):
+            counts[number] += count
+        return counts
+
+    def alleles_of(self, species: int) -> np.ndarray:
+        """Return a species' animals by terrain, gene and allele."""
+        return self.alleles[np.equal(self.species, species)].sum(axis=0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import networkx as nx
 import numpy as np
 
+from ecology.lineage.census import Census
 from ecology.lineage.history import History
-from ecology.lineage.tables import by_species
 
 # Okabe and Ito's colours, then Paul Tol's: both sets are made for colour-blind readers.
 PALETTE = (
@@ -26,13 +26,12 @@ def lineage_graph(history: History, genes: Sequence[str]) -> nx.DiGraph:
     """Return a node for each species, and an edge for each split and each fusion."""
     now = history.censuses[-1].tick
     graph = nx.DiGraph(tick=now)
-    peaks, last_seen = Counter[int](), {}
+    peaks = Counter[int]()
+    last_seen: dict[int, Census] = {}
     for census in history.censuses:
-        counts = Counter[int]()
-        for number, count in zip(census.species, census.counts, strict=True):
-            counts[number] += count
-            last_seen[number] = census
-        peaks |= counts
+        peaks |= census.by_species()
+        last_seen |= dict.fromkeys(census.species, census)
+    alive = history.censuses[-1].by_species()
     for number, species in history.tracker.species.items():
         graph.add_node(
             number,
@@ -40,15 +39,15 @@ def lineage_graph(history: History, genes: Sequence[str]) -> nx.DiGraph:
             born=species.born,
             ended=now if species.ended is None else species.ended,
             fate=species.fate,
-            count=counts[number],
+            count=alive[number],
             peak=peaks[number],
             colour=species_colour(number),
         )
-        for _, seen, count, alleles in by_species([last_seen[number]] if peaks[number] else []):
-            if seen == number:
-                means = alleles.sum(axis=0) @ np.arange(alleles.shape[-1]) / count
-                named = zip(genes, means.tolist(), strict=True)
-                graph.nodes[number].update({f"mean_{gene}": mean for gene, mean in named})
+        if number in last_seen:
+            alleles = last_seen[number].alleles_of(number).sum(axis=0)
+            means = alleles @ np.arange(alleles.shape[1]) / alleles.sum(axis=1)
+            named = zip(genes, means.tolist(), strict=True)
+            graph.nodes[number].update({f"mean_{gene}": mean for gene, mean in named})
     for number, species in history.tracker.species.items():
         if species.parent is not None:
             graph.add_edge(species.parent, number, kind="split", tick=species.born)
@@ -72,7 +71,9 @@ def newick(graph: nx.DiGraph) -> str:
         node = tree.nodes[number]
         # A founder's branch starts at tick 0, so that each tip's depth is its date.
         length = node["ended"] - (0 if number in roots else node["born"])
-        texts[number] = f"({daughters})" * bool(daughters) + f"{number}:{length}"
+        # Readers would take a bare number on a fork for a support value.
+        label = f"({daughters})species_{number}" if daughters else number
+        texts[number] = f"{label}:{length}"
     if len(roots) == 1 and tree.out_degree(roots[0]):
         return f"{texts[roots[0]]};\n"
     return f"({','.join(texts[root] for root in roots)})root:0;\n" if roots else "root:0;\n"

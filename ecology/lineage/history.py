@@ -44,7 +44,7 @@ class History:
         changes = tracker.settle(self.lines) if scheduled else []
         for change in changes:
             self._backdate(change)
-        has_split = any(change.lines for change in changes)
+        has_split = any(change.is_split for change in changes)
         if not self.frames or (has_split and len(self.frames) < MOST_FRAMES):
             self.frames.append(take_frame(state, population, tracker.species_of(self.lines)))
 
@@ -54,7 +54,7 @@ class History:
             census = self.censuses[index]
             if census.tick >= change.since:
                 species = [
-                    change.lines.get(line, change.heir) if number == change.old else number
+                    change.species_of(line) if number == change.old else number
                     for line, number in zip(census.lines, census.species, strict=True)
                 ]
                 self.censuses[index] = replace(census, species=species)

@@ -1,6 +1,6 @@
 """The tables of a run. All come from the same censuses, so they agree."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -33,15 +33,6 @@ def population_table(censuses: Sequence[Census]) -> pd.DataFrame:
     return pd.concat([pd.DataFrame(counts), deaths, energy, flows * GRAIN], axis=1)
 
 
-def by_species(censuses: Sequence[Census]) -> Iterator[tuple[int, int, int, np.ndarray]]:
-    """Yield the tick, the species, its count, and its animals by terrain, gene and allele."""
-    for census in censuses:
-        for number in sorted(set(census.species)):
-            lines = [line for line, species in enumerate(census.species) if species == number]
-            count = sum(census.counts[line] for line in lines)
-            yield census.tick, number, count, census.alleles[lines].sum(axis=0)
-
-
 def species_table(censuses: Sequence[Census], catalogue: Catalogue) -> pd.DataFrame:
     """Return a row for each census and species, with the mean allele of each gene."""
     keys, alleles = _stack(censuses)
@@ -61,7 +52,7 @@ def alleles_table(censuses: Sequence[Census], catalogue: Catalogue) -> pd.DataFr
             "terrain": pd.Categorical.from_codes(terrain, pd.Index(catalogue.terrains)),
             "gene": pd.Categorical.from_codes(gene, pd.Index(catalogue.genes)),
             "allele": allele,
-            "count": alleles[found],
+            "count": alleles[found].astype(np.int64),
         }
     )
 
@@ -91,7 +82,12 @@ def animals_table(state: State, species: np.ndarray) -> pd.DataFrame:
 
 
 def _stack(censuses: Sequence[Census]) -> tuple[np.ndarray, np.ndarray]:
-    rows = list(by_species(censuses))
-    keys = np.array([row[:3] for row in rows], np.int64).reshape(-1, 3)
-    shape = (len(rows), *censuses[-1].alleles.shape[1:])
-    return keys, np.array([row[3] for row in rows], np.int64).reshape(shape)
+    """Return rows of tick, species and count, and the allele counts of each row."""
+    lines = [(c.tick, species) for c in censuses for species in c.species]
+    keys, row = np.unique(np.array(lines, np.int64).reshape(-1, 2), axis=0, return_inverse=True)
+    order = np.argsort(row.ravel())
+    starts = np.searchsorted(row.ravel()[order], np.arange(len(keys)))
+    counts = np.array([count for census in censuses for count in census.counts], np.int64)
+    alleles = np.concatenate([census.alleles for census in censuses])
+    totals = np.add.reduceat(counts[order], starts)
+    return np.column_stack([keys, totals]), np.add.reduceat(alleles[order], starts, dtype=np.int32)

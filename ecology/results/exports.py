@@ -48,7 +48,7 @@ def export_lineage(
         return
     with writing_file(path) as draft:
         if ending == ".graphml":
-            nx.write_graphml(graph, draft, named_key_ids=True)
+            nx.write_graphml(graph, draft)
         else:
             draft.write_text(newick(graph), encoding="utf-8")
 

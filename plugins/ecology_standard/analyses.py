@@ -28,21 +28,43 @@ def interbreeding(population: Population) -> np.ndarray:
     while (open_ := np.flatnonzero(groups < 0)).size:
         picked, copy_of = np.unique(open_[_sample(counts[open_], most)], return_inverse=True)
         chances = population.mating_chances(animals[open_], animals[picked])
-        among = chances[np.searchsorted(open_, picked)]
-        apart = 1 - (among + among.T).astype(float) / 2
-        np.fill_diagonal(apart, 0)
-        clusters = np.zeros(len(copy_of), np.int64)
-        if len(picked) > 1 and apart.max() > 1 - cut:
-            condensed = distance.squareform(apart[copy_of][:, copy_of], checks=False)
-            tree = hierarchy.average(condensed)
-            clusters = hierarchy.fcluster(tree, 1 - cut, "distance") - 1
+        clusters = _average_linkage(chances[np.searchsorted(open_, picked)], copy_of, cut)
         membership = np.zeros((len(picked), clusters.max() + 1), np.float32)
         np.add.at(membership, (copy_of, clusters), 1)
         fit = chances @ (membership / membership.sum(axis=0))
-        first = groups.max() + 1
-        groups[open_] = np.where(fit.max(axis=1) >= cut, first + fit.argmax(axis=1), -1)
-        groups[picked] = first + membership.argmax(axis=1)
+        found = np.where(fit.max(axis=1) >= cut, fit.argmax(axis=1), -1)
+        found[np.searchsorted(open_, picked)] = membership.argmax(axis=1)
+        placed = found >= 0
+        joined = _rejoin(found[placed], fit[placed], counts[open_[placed]], cut)
+        groups[open_[placed]] = groups.max() + 1 + joined
     return groups[like]
+
+
+def _average_linkage(chances: np.ndarray, copy_of: np.ndarray, cut: float) -> np.ndarray:
+    """Return a cluster for each sampled animal, given the chances among the genomes they copy."""
+    apart = 1 - (chances + chances.T).astype(float) / 2
+    np.fill_diagonal(apart, 0)
+    if apart.max() <= 1 - cut:
+        return np.zeros(len(copy_of), np.int64)
+    tree = hierarchy.average(distance.squareform(apart[copy_of][:, copy_of], checks=False))
+    return hierarchy.fcluster(tree, 1 - cut, "distance") - 1
+
+
+def _rejoin(groups: np.ndarray, fit: np.ndarray, counts: np.ndarray, cut: float) -> np.ndarray:
+    """Merge each group into a larger one that, with all its animals counted, it is not apart from.
+
+    Otherwise one odd animal in the sample would carry off the whole tail of its species.
+    """
+    sizes = np.bincount(groups, counts, fit.shape[1])
+    mates = np.zeros((len(sizes), len(sizes)))
+    np.add.at(mates, groups, fit * counts[:, None])
+    into, kept = np.arange(len(sizes)), list[int]()
+    for group in np.argsort(-sizes, kind="stable"):
+        if kept and mates[group, kept].max() >= cut * sizes[group]:
+            into[group] = kept[mates[group, kept].argmax()]
+        else:
+            kept.append(group)
+    return into[groups]
 
 
 def components(population: Population) -> np.ndarray:
@@ -73,13 +95,24 @@ def kmeans(population: Population) -> np.ndarray:
     gaps = distance.cdist(points, points)
     for k in [min(given, kinds)] if given else range(2, min(kinds, 8) + 1):
         if k > 1:
-            starts = [population.rng.choice(np.unique(picked), k, replace=False) for _ in range(4)]
-            centres, _ = min(
-                (vq.kmeans(points, genomes[s]) for s in starts), key=lambda fit: fit[1]
-            )
+            starts = [_spread_out(gaps, k, population.rng) for _ in range(4)]
+            centres, _ = min((vq.kmeans(points, points[s]) for s in starts), key=lambda fit: fit[1])
             if (score := _silhouette(gaps, vq.vq(points, centres)[0])) > best_score:
                 best, best_score = centres, score
     return np.zeros(len(like), np.int64) if best is None else vq.vq(genomes, best)[0][like]
+
+
+def _spread_out(gaps: np.ndarray, k: int, rng: np.random.Generator) -> list[int]:
+    """Choose first centres by greedy k-means++: plain random ones miss small clusters."""
+    chosen = [int(rng.integers(len(gaps)))]
+    nearest = gaps[chosen[0]] ** 2
+    while len(chosen) < k:
+        tried = rng.choice(len(gaps), 5, p=nearest / nearest.sum())
+        outcomes = np.minimum(nearest, gaps[tried] ** 2)
+        best = outcomes.sum(axis=1).argmin()
+        chosen.append(int(tried[best]))
+        nearest = outcomes[best]
+    return chosen
 
 
 def _silhouette(gaps: np.ndarray, labels: np.ndarray) -> float:

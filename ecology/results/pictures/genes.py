@@ -10,7 +10,6 @@ from matplotlib.lines import Line2D
 
 from ecology.lineage.graph import species_colour
 from ecology.lineage.survey import Survey
-from ecology.lineage.tables import by_species
 from ecology.model.model import EcologyModel
 from ecology.results.pictures.charts import species_key, stroke_marks
 from ecology.results.pictures.style import (
@@ -120,10 +119,8 @@ def alleles_picture(model: EcologyModel, analysis: str | None = None) -> Picture
     """Return a bar chart of each gene's alleles, for each of the largest living species."""
     survey, genes = model.survey(analysis), list(model.catalogue.genes.values())
     shown = largest_species(survey)
-    shares = {
-        number: alleles.sum(axis=0) / count
-        for _, number, count, alleles in by_species(survey.history.censuses[-1:])
-    }
+    last = survey.history.censuses[-1]
+    shares = {n: last.alleles_of(n).sum(axis=0) / last.by_species()[n] for n in shown}
     bands = math.ceil(len(genes) / _GENES_ACROSS) or 1
     across = math.ceil(len(genes) / bands) or 1
     # Hundreds of small axes would take seconds, so all share one, which is measured in inches.
