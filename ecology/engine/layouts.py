@@ -162,7 +162,8 @@ class Layouts:
         for length in field.shape:
             if isinstance(length, str) and length not in counts:
                 raise catalogue.error(part, unknown("length", length, counts))
-        shape = tuple(counts[n] if isinstance(n, str) else n for n in field.shape)
+        lengths = (n(catalogue) if callable(n) else n for n in field.shape)
+        shape = tuple(counts[n] if isinstance(n, str) else n for n in lengths)
         if min(shape, default=0) < 0 or np.prod(shape) > _LONGEST_FIELD:
             raise catalogue.error(part, f"a field holds up to {_LONGEST_FIELD:,} numbers.")
         layout.add(field.name, self._dtype(field), shape, writable=True)

@@ -1,6 +1,6 @@
 """What a part can declare for itself: settings, fields, and names for the model's records."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Annotated, Any
@@ -73,8 +73,8 @@ class Field:
 
     The default gives the type, unless `dtype` narrows it: "int8", "int16", "int32", "float32", or
     "mask" for one bit a condition. A length in `shape` may be "genes", "behaviours" or
-    "conditions". `hidden` keeps the field out of tables. Maps are darker where the first layer
-    that `shades` is higher.
+    "conditions", or a function of the model's `Catalogue`. `hidden` keeps the field out of tables.
+    Maps are darker where the first layer that `shades` is higher.
     """
 
     name: str
@@ -82,7 +82,7 @@ class Field:
     help: str = ""
     _: KW_ONLY
     dtype: str = ""
-    shape: Sequence[int | str] = ()
+    shape: Sequence[int | str | Callable[[Any], int]] = ()
     hidden: bool = False
     shades: bool = False
 
