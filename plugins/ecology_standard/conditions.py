@@ -2,6 +2,7 @@
 
 from ecology import Animal, Condition, Setting, Target, World
 from ecology_standard.landscape import SHRUB
+from ecology_standard.mating import is_fertile
 
 
 def is_shrub(me: Animal, target: Target) -> bool:
@@ -41,9 +42,7 @@ def is_hungry(me: Animal, target: Target, world: World) -> bool:
 
 
 def is_ready(me: Animal, target: Target, world: World) -> bool:
-    rules = world.mating
-    rested = (me.age >= rules.age) & (world.tick >= me.fertile_from)
-    return rested & (me.energy >= rules.cost + rules.reserve)
+    return is_fertile(me, world)
 
 
 def is_grassy(me: Animal, target: Target, world: World) -> bool:

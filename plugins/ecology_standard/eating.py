@@ -94,7 +94,7 @@ EAT = Behaviour(
             low=0,
             high=10**8,
         ),
-        Setting("food.meal", 300.0, "A gain that gives full feedback.", unit="energy", low=1),
+        Setting("food.meal", 500.0, "A gain that gives full feedback.", unit="energy", low=1),
         Setting("fights.cost", 30.0, "What an attack costs.", unit="energy", low=0, high=1e6),
         Setting("fights.meat", 0.8, "The most of a kill that can be digested.", low=0, high=1),
         Setting(

@@ -59,6 +59,6 @@ EXPERIENCE = Process(
     fields=[Field("memories", dtype="float32", shape=[8])],
     settings=[
         INHERIT,
-        Setting("notable", 0.1, "A weaker memory does not colour a move.", low=0, high=1),
+        Setting("notable", 0.15, "A weaker memory does not colour a move.", low=0, high=1),
     ],
 )

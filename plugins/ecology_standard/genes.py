@@ -4,6 +4,7 @@ from ecology import Animal, Gene, Preset, Setting, Trait, World
 
 TOP = 5  # the highest allele of the five body genes
 
+UPKEEP = Trait("upkeep", 0.0, "What it pays each tick beyond `gene_cost`.", dtype="float32")
 VISION = Trait("vision", 0, "How many cells away it can see.", dtype="int16")
 PACE = Trait("pace", 1, "The steps that one move may take.", dtype="int16")
 SPRINT = Trait("sprint", 0, "Extra steps when it flees.", dtype="int16")
@@ -15,8 +16,9 @@ PLANT_GAIN = Trait("plant_gain", 1.0, "The share of plant food that it digests."
 MEAT_GAIN = Trait("meat_gain", 1.0, "The share of meat that it digests.", dtype="float32")
 
 
-def grow_eyes(me: Animal) -> None:
+def grow_eyes(me: Animal, world: World) -> None:
     me.vision += me.sight
+    me.upkeep += world.metabolism.sight_cost * me.sight * me.sight
 
 
 def grow_body(me: Animal) -> None:
@@ -27,7 +29,7 @@ def grow_body(me: Animal) -> None:
 
 def grow_teeth(me: Animal, world: World) -> None:
     me.attack += 0.4 * me.teeth * me.teeth
-    me.defence += 0.4 * me.teeth * me.teeth
+    me.defence += 2.0 * me.teeth * me.teeth  # or hunters would eat every partner they met
     me.plant_gain *= world.food.diet_base**-me.teeth
     me.meat_gain *= world.food.diet_base ** (me.teeth - TOP)
 
@@ -51,7 +53,23 @@ _DIET_BASE = Setting(
     high=100,
 )
 
-SIGHT = Gene("sight", express=grow_eyes, default=2, fields=[VISION], help="The radius of sight.")
+_SIGHT_COST = Setting(
+    "metabolism.sight_cost",
+    0.7,
+    "Watching an area costs this times the square of sight, on top of the gene's cost.",
+    unit="energy a tick",
+    low=0,
+    high=1e4,
+)
+
+SIGHT = Gene(
+    "sight",
+    express=grow_eyes,
+    default=2,
+    fields=[VISION, UPKEEP],
+    settings=[_SIGHT_COST],
+    help="The radius of sight. At 0 an animal still feels its neighbours.",
+)
 SIZE = Gene(
     "size",
     express=grow_body,

@@ -1,8 +1,9 @@
 """The cost of living, the body, starvation and old age."""
 
-from ecology import Account, Animal, Cause, Field, Process, Setting, Trait, World
+from ecology import Account, Animal, Cause, Field, Process, Setting, World
+from ecology_standard.genes import UPKEEP
 
-PLACED, UPKEEP, SURPLUS = Account("placed"), Account("upkeep"), Account("surplus")
+PLACED, LIVING, SURPLUS = Account("placed"), Account("upkeep"), Account("surplus")
 STARVATION, OLD_AGE = Cause("starvation"), Cause("old age")
 
 
@@ -48,7 +49,7 @@ def living_cost(me: Animal) -> float:
 
 
 def pay_upkeep(me: Animal, world: World) -> None:
-    me.spend(living_cost(me), UPKEEP)
+    me.spend(living_cost(me), LIVING)
     if me.energy <= 0:
         me.die(STARVATION)
     elif me.energy > world.metabolism.most_energy:
@@ -67,7 +68,7 @@ METABOLISM = Process(
     on_turn=pay_upkeep,
     fields=[
         Field("gene_cost", 0.0, "What its alleles cost it each tick.", dtype="float32"),
-        Trait("upkeep", 0.0, "What else it pays each tick.", dtype="float32"),
+        UPKEEP,
     ],
     settings=[
         Setting(
@@ -98,7 +99,7 @@ METABOLISM = Process(
         ),
         Setting(
             "founder_energy",
-            3000.0,
+            5000.0,
             "What a placed animal starts with.",
             unit="energy",
             low=0,

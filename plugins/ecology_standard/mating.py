@@ -1,19 +1,53 @@
 """Mate. The animal that starts it bears the child and pays for it, whichever its sex."""
 
 from ecology import Animal, Behaviour, Field, Setting, Target, World
-from ecology_standard.experience import look_of, remember
+from ecology_standard.experience import PARTNER, look_of, remember
 
 _REBUFF = -0.1
 
 
 def mate(me: Animal, target: Target, world: World) -> float:
     rules, partner = world.mating, target.animal
-    willing = target.is_ready and partner.sex != me.sex and partner.age >= rules.age
+    willing = is_fertile(me, world) and partner.sex != me.sex and partner.age >= rules.age
     if not (willing and me.breed(partner, rules.cost)):
         return _REBUFF
     me.fertile_from = world.tick + rules.interval
     remember(me, look_of(target, me, world), 1.0)
     return 1.0
+
+
+def is_fertile(me: Animal, world: World) -> bool:
+    """Tell whether an animal is old, rested and fed enough to breed."""
+    rules = world.mating
+    rested = (me.age >= rules.age) & (world.tick >= me.fertile_from)
+    return rested & (me.energy >= rules.cost + rules.reserve)
+
+
+def seek_partner(me: Animal, world: World) -> int:
+    """Look ever further for a likely partner, and return which target it is, or -1.
+
+    Without the longer look, rare animals such as hunters seldom meet, and die out well fed.
+    """
+    radius = max(me.vision, 1)
+    furthest = min(int(radius * world.mating.search), world.reach)
+    while True:
+        partner = _nearest_partner(me, radius, world)
+        if partner >= 0 or radius >= furthest:
+            return partner
+        radius = min(2 * radius, furthest)
+
+
+def _nearest_partner(me: Animal, radius: int, world: World) -> int:
+    targets = me.look(radius)
+    nearest, least, ties = -1, radius, 0
+    for place in range(len(targets)):
+        target = targets[place]
+        if target.distance <= least and look_of(target, me, world) == PARTNER:
+            ties = ties + 1 if target.distance == least else 1
+            least = target.distance
+            if world.below(ties) == 0:
+                nearest = place
+    return nearest
 
 
 MATE = Behaviour(
@@ -23,6 +57,9 @@ MATE = Behaviour(
     help="Try to have a child with the target.",
     fields=[Field("fertile_from", 0, "The tick from which it can breed again.", hidden=True)],
     settings=[
+        Setting(
+            "mating.search", 4.0, "How far the urge to mate looks.", unit="x sight", low=1, high=100
+        ),
         Setting(
             "mating.age", 50, "The youngest that can breed.", unit="ticks", low=0, published="50"
         ),

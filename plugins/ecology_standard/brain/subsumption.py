@@ -7,38 +7,29 @@ from ecology_standard.brain import clauses, ranking
 from ecology_standard.brain.clauses import ASKS, BAD, GOOD, NONE, USES, WANTS
 from ecology_standard.brain.tables import reliability
 from ecology_standard.experience import INHERIT
-from ecology_standard.mating import MATE
+from ecology_standard.mating import MATE, is_fertile, seek_partner
+from ecology_standard.moving import MOVE_TOWARDS
 
-_URGE: Any = MATE  # compiled code reads a part as its number
+# Compiled code reads a part as its number.
+_MATE: Any = MATE
+_APPROACH: Any = MOVE_TOWARDS
 
 
 def think(me: Animal, world: World) -> None:
-    rules, targets = world.learning, me.look(max(me.vision, 1))
-    anywhere = 0
-    for target in targets:
-        target.note = world.conditions(me, target)
-        anywhere |= target.note
-
+    rules, whim = world.learning, world.random()
     behaviour, choice = NONE, NONE
-    whim = world.random()
-    if whim < rules.exploration + rules.mating_urge:
-        behaviour = world.below(world.behaviour_count) if whim < rules.exploration else _URGE
-        if behaviour != NONE:
-            needs = world.behaviours[behaviour]
-            choice = _pick(_count(needs.asks, needs.wants, 0, world), world)
-    for place in range(world.behaviour_count):
-        if choice != NONE:
-            break
-        behaviour, found = me.order[place], 0
-        for number in range(me.clause_count[behaviour]):
-            clause = me.clauses[behaviour][number]
-            if clause[WANTS] & ~anywhere == 0:
-                found = _count(clause[ASKS], clause[WANTS], found, world)
-        choice = _pick(found, world)
-
+    if (whim >= 1 - rules.mating_urge) & is_fertile(me, world):
+        choice = seek_partner(me, world)
     if choice != NONE:
-        facts = targets[choice].note & ~_CHOSEN
-        feedback = world.perform(behaviour, me, targets[choice])
+        partner = world.targets[choice]
+        partner.note = world.conditions(me, partner)
+        behaviour = _MATE if partner.is_adjacent else _APPROACH
+    else:
+        behaviour, choice = _choose(me, whim < rules.exploration, world)
+    if (choice != NONE) & (behaviour != NONE):  # a disabled behaviour is NONE too
+        target = world.targets[choice]
+        facts = target.note & ~_CHOSEN
+        feedback = world.perform(behaviour, me, target)
         if rules.enabled:
             _learn(me, behaviour, facts, feedback, world)
     if rules.enabled:
@@ -48,6 +39,29 @@ def think(me: Animal, world: World) -> None:
             ranking.reorder(me, world)
             for behaviour in range(world.behaviour_count):
                 clauses.review(me, behaviour, world)
+
+
+def _choose(me: Animal, explore: bool, world: World) -> tuple[int, int]:
+    """Look round, and return a behaviour and the place of its target, or NONE twice."""
+    anywhere = 0
+    for target in me.look(max(me.vision, 1)):
+        target.note = world.conditions(me, target)
+        anywhere |= target.note
+    if explore:
+        behaviour = world.below(world.behaviour_count)
+        needs = world.behaviours[behaviour]
+        found = _count(needs.asks, needs.wants, 0, world)
+        if found:
+            return behaviour, _pick(found, world)
+    for behaviour in me.order:
+        found = 0
+        for number in range(me.clause_count[behaviour]):
+            clause = me.clauses[behaviour][number]
+            if clause[WANTS] & ~anywhere == 0:
+                found = _count(clause[ASKS], clause[WANTS], found, world)
+        if found:
+            return behaviour, _pick(found, world)
+    return NONE, NONE
 
 
 _CHOSEN = 1 << 62  # above every condition's bit
@@ -63,9 +77,7 @@ def _count(asks: int, wants: int, found: int, world: World) -> int:
 
 
 def _pick(found: int, world: World) -> int:
-    """Return one of the marked targets at random, or NONE."""
-    if found == 0:
-        return NONE
+    """Return one of the marked targets at random."""
     wanted, seen, choice = world.below(found), 0, 0
     for target in world.targets:
         seen += target.note >> 62
@@ -181,8 +193,8 @@ SETTINGS = [
     ),
     Setting(
         "learning.mating_urge",
-        0.05,
-        "The share that are an urge to mate.",
+        0.25,
+        "The share in which an animal that is ready makes for the nearest likely partner.",
         low=0,
         high=1,
         published="25%",
