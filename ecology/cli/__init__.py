@@ -27,3 +27,6 @@ def main() -> None:
     except EcologyError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
+    except MemoryError:
+        print("Error: this machine has too little memory for so large a world.", file=sys.stderr)
+        sys.exit(2)

@@ -19,7 +19,8 @@ Plugins = Annotated[
     list[Path] | None, Option("--plugin", metavar="FILE", help="Add a plugin file. Repeatable.")
 ]
 Threads = Annotated[
-    int | None, Option(min=1, max=256, metavar="N", help="Threads; by default, those that help.")
+    int | None,
+    Option(min=1, max=limits.THREADS, metavar="N", help="Threads; by default, those that help."),
 ]
 Out = Annotated[
     Path | None, Option(metavar="DIR", help="A new or empty folder; by default, one under runs/.")

@@ -2,11 +2,15 @@
 
 import signal
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
+T = TypeVar("T")
 _STOPS = (signal.SIGINT, signal.SIGTERM)
+_ECHO_SECONDS = 1.0  # `timeout` and other wrappers pass one signal on twice
 
 
 def say(message: str) -> None:
@@ -25,7 +29,7 @@ class Watcher:
     def __init__(self, bar: Any, first: int, last: int) -> None:
         self._bar, self._first = bar, first
         self._task = bar.add_task("", total=last - first, tick=first, last=last, animals="")
-        self.signal = 0
+        self.signal, self._heard_at = 0, 0.0
 
     def __call__(self, model: Any) -> bool:
         done, animals = model.tick - self._first, f"{model.population:,} animals"
@@ -33,9 +37,24 @@ class Watcher:
         return bool(self.signal)
 
     def hear(self, number: int, frame: object) -> None:
-        """Note a signal. A second one ends the program at once."""
-        self.signal = number
-        signal.signal(number, signal.SIG_DFL)
+        """Note a signal. A later one ends the program at once."""
+        if not self.signal:
+            self.signal, self._heard_at = number, time.monotonic()
+        elif time.monotonic() > self._heard_at + _ECHO_SECONDS:
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+
+    def wait_for(self, work: Callable[[], T]) -> T:
+        """Do the work on another thread: this one must hear signals even if a plugin loops."""
+        with ThreadPoolExecutor(1, "ecology-run") as pool:
+            future = pool.submit(work)
+            while not (self.signal or future.done()):
+                wait([future], timeout=0.1)
+            if not wait([future], timeout=2).done:
+                say("Still saving. Press Ctrl-C again to stop at the last checkpoint instead.")
+            while not future.done():
+                wait([future], timeout=0.1)
+            return future.result()
 
 
 @contextmanager

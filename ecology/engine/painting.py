@@ -21,7 +21,7 @@ def lay_ground(state: State, world: World) -> None:
     state.cells["terrain"] = names.index(str(world.terrain))
     if world.map:
         colours = world.legend or {name: terrain.colour for name, terrain in terrains.items()}
-        found = images.read_map(world.map, state.cells.shape, list(colours.values()))
+        found = images.read_map(world.map, state.cells.shape, colours)
         numbers = np.array([names.index(name) for name in colours])
         state.cells["terrain"][found >= 0] = numbers[found[found >= 0]]
 
@@ -56,6 +56,8 @@ def paint(state: State, stroke: Stroke, rng: np.random.Generator, complain: Comp
         fit &= cells["terrain"][shape] == list(catalogue.terrains).index(stroke.on)
     if {stroke.item, stroke.animals} - {None, NOTHING}:
         fit &= state.passable[cells["terrain"][shape]]
+    if stroke.item in catalogue.items and not catalogue.items[stroke.item].blocks:
+        fit &= ~state.blocking[cells["item"][shape]]  # sowing must not make holes in a wall
     if stroke.animals not in (None, NOTHING):
         fit &= ~state.blocking[cells["item"][shape]] & (cells["_occupant"][shape] == EMPTY)
     places = np.flatnonzero(fit)

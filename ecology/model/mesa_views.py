@@ -1,13 +1,13 @@
-"""Mesa's agents, cells and property layers, as views of the engine's arrays."""
+"""Animals as Mesa agents: views of the engine's rows."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import mesa
 import numpy as np
-from mesa.discrete_space import Cell, OrthogonalMooreGrid, PropertyLayer
+from mesa.discrete_space import Cell
 
 from ecology.engine.cell import EMPTY
 from ecology.plugins.declarations import Account, Cause
@@ -24,7 +24,7 @@ class AnimalAgent(mesa.Agent):
     unique_id: int
     row: int
 
-    def __init__(self, model: EcologyModel, unique_id: int, row: int) -> None:
+    def __init__(self, model: Any, unique_id: int, row: int) -> None:
         # Mesa's own constructor would register the agent, and keep it and the model for ever.
         self.__dict__.update(model=model, unique_id=unique_id, row=row)
 
@@ -37,8 +37,11 @@ class AnimalAgent(mesa.Agent):
         return getattr(self._me(), name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        setattr(self._me(), name, value)
-        self.model.touch()
+        if name in ("cell", "pos"):
+            self.move_to(value)
+        else:
+            setattr(self._me(), name, value)
+            self.model.touch()
 
     @property
     def alive(self) -> bool:
@@ -70,6 +73,17 @@ class AnimalAgent(mesa.Agent):
         explain = brains[self.brain].explain if brains else None
         return explain(self._me(), self.model.catalogue) if explain else ()
 
+    def move_to(self, place: Cell | tuple[int, int]) -> None:
+        """Carry it to a free cell, whatever lies between."""
+        me, state = self._me(), self.model.state
+        x, y = self.model.on_map(*getattr(place, "coordinate", place))
+        cell = state.world._cells[x * state.height + y]
+        if cell.is_barrier or self.model.agent_at(x, y) not in (None, self):
+            raise ValueError(f"({x}, {y}) is {'a barrier' if cell.is_barrier else 'taken'}")
+        me.cell._occupant = EMPTY
+        me._settle(cell)
+        self.model.touch()
+
     def gain(self, amount: float, account: Account | str) -> None:
         """Give it energy, under a line of the ledger."""
         self._me().gain(amount, self._number(Account, account))
@@ -80,7 +94,9 @@ class AnimalAgent(mesa.Agent):
 
     def die(self, cause: Cause | str) -> None:
         """Kill it, and record the cause."""
-        self._me().die(self._number(Cause, cause))
+        if self.alive:
+            self._me().die(self._number(Cause, cause))
+            self.model._views.pop(self.unique_id, None)
 
     def remove(self) -> None:
         """Kill it, with the cause "removed"."""
@@ -94,63 +110,3 @@ class AnimalAgent(mesa.Agent):
         if not self.alive:
             raise LookupError(f"animal {self.unique_id} has died")
         return self.model.state.world._animals[self.row]
-
-
-class Layer(PropertyLayer):
-    """A property layer whose data is always the engine's own memory, indexed [x, y]."""
-
-    def __init__(self, name: str, values: np.ndarray) -> None:
-        self.name, self.dimensions, self._values = name, values.shape, values
-
-    @property
-    def data(self) -> np.ndarray:
-        """The values."""
-        return self._values
-
-    @data.setter
-    def data(self, values: Any) -> None:
-        self._values[...] = values
-
-    _mesa_data = data  # where Mesa would swap in a new array, copy into ours
-
-
-class _Vacancies(Layer):
-    data = _mesa_data = property(lambda layer: layer._values == EMPTY)
-
-
-class _Occupants(Sequence[AnimalAgent]):
-    """Stands in for a cell's list of agents, which Mesa's neighbourhoods keep hold of."""
-
-    def __init__(self, model: EcologyModel, coordinate: tuple[int, int]) -> None:
-        self._model, self._coordinate = model, coordinate
-
-    def copy(self) -> list[AnimalAgent]:
-        agent = self._model.agent_at(*self._coordinate)
-        return [agent] if agent else []
-
-    def __iter__(self) -> Iterator[AnimalAgent]:
-        return iter(self.copy())
-
-    def __getitem__(self, index: Any) -> Any:
-        return self.copy()[index]
-
-    def __len__(self) -> int:
-        return len(self.copy())
-
-
-def build_grid(model: EcologyModel) -> OrthogonalMooreGrid:
-    """Return a Mesa grid over the model's cells."""
-
-    class LiveCell(Cell):
-        _agents = property(lambda cell: _Occupants(model, cell.coordinate), lambda cell, _: None)
-
-    class LiveGrid(OrthogonalMooreGrid):
-        agents = property(lambda grid: model.agents)
-
-    cells = model.state.cells
-    torus = model.setup.world.torus
-    grid = LiveGrid(cells.shape, torus, capacity=1, random=model.random, cell_klass=LiveCell)
-    grid.remove_property_layer("empty")
-    for layer in (*model.layers.values(), _Vacancies("empty", cells["_occupant"])):
-        grid.add_property_layer(layer)
-    return grid

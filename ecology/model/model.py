@@ -1,41 +1,40 @@
 """`EcologyModel`: a scenario, running."""
 
 import copy
+import json
 import operator
 import secrets
-import weakref
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from types import MappingProxyType
 from typing import Any, Self
 
 import mesa
 import networkx as nx
 import numpy as np
-from mesa.agent import AgentSet
 
 from ecology import limits
 from ecology.engine import painting
-from ecology.engine.cell import EMPTY
 from ecology.engine.driver import Driver, available_threads
 from ecology.engine.kernel import Kernel
 from ecology.engine.state import State
-from ecology.errors import EcologyError, ScenarioError
+from ecology.errors import EcologyError, PluginError, ScenarioError
 from ecology.lineage.recorder import Recorder
 from ecology.lineage.survey import Survey
 from ecology.model.interrupts import deferred_interrupt
-from ecology.model.mesa_views import AnimalAgent, Layer, build_grid
+from ecology.model.mesa_model import MesaModel
 from ecology.model.snapshot import Snapshot
+from ecology.model.timeline import PROCESSES, START, Timeline, stream
 from ecology.plugins.loading import failure
-from ecology.scenario.assembly import Complain, assemble, check_settings, check_stroke, within
-from ecology.scenario.files import ScenarioLike, load_scenario, load_stroke
-from ecology.scenario.schema import Stroke
+from ecology.scenario.assembly import assemble
+from ecology.scenario.files import ScenarioLike, load_scenario
+from ecology.scenario.schema import Scenario, Stroke
 
-_STROKES, _PROCESSES = range(2)  # these draw from separate streams
-_STEPS_PER_BATCH = 200_000  # so that progress shows, and Ctrl-C is heard, many times a second
+_BATCH_SECONDS = 0.05  # so that progress shows, and Ctrl-C is heard, many times a second
 
 
-class EcologyModel(mesa.Model):
+class EcologyModel(MesaModel):
     """A world of animals that learn, breed and split into species.
 
     `scenario` is a bundled name, a path, a `Scenario` or its tables, and `rng` is the seed.
@@ -58,29 +57,24 @@ class EcologyModel(mesa.Model):
     ) -> None:
         plugins = list(plugins)
         given = scenario.setup if isinstance(scenario, Snapshot) else scenario
-        setup, self.catalogue = assemble(load_scenario(given, overrides, plugins), plugins)
-        self.seed = _choose_seed(setup.seed if rng is None else rng)
-        super().__init__(rng=self.seed)
-        self.setup = setup.model_copy(update={"seed": self.seed})
-        """The scenario with every setting spelt out, and with the strokes painted since."""
-        self.settings = {name: setup.settings[name] for name in self.catalogue.settings}
-        """The settings now in force. Change them with `set`."""
+        if isinstance(scenario, Snapshot) and (overrides or rng not in (None, scenario.setup.seed)):
+            advice = "Use model.set and model.paint to change it from here on."
+            raise ScenarioError(f"a saved run keeps its seed and its scenario. {advice}")
+        if threads is not None and threads not in range(1, limits.THREADS + 1):
+            raise ScenarioError(f"threads must be from 1 to {limits.THREADS}, not {threads!r}.")
+        setup, catalogue = assemble(load_scenario(given, overrides, plugins), plugins)
+        self.seed = seed = _choose_seed(setup.seed if rng is None else rng)
+        workers = threads or (1 if interpret else available_threads())
+        kernel = Kernel(catalogue, interpret, on_compile)
+        super().__init__(State(kernel, setup.world, seed, workers), seed)
         self.memory: dict[str, Any] = {}
         """For processes to keep JSON values in; it is saved with the run."""
-        if threads is not None and not 1 <= threads <= 256:
-            raise ScenarioError(f"threads must be from 1 to 256, not {threads}.")
-        workers = threads or (1 if interpret else available_threads())
-        kernel = Kernel(self.catalogue, interpret, on_compile)
-        self.state = State(kernel, setup.world, self.seed, workers)
+        self._timeline = Timeline(self.state, setup.model_copy(update={"seed": seed}), seed)
         self._driver = Driver(self.state, adaptive=threads is None)
         self._recorder = Recorder(self.state, self.settings, setup.species, analyses)
-        self._processes = [p for p in self.catalogue.processes.values() if p.run]
-        self._strokes: dict[int | None, list[int]] = defaultdict(list)
-        for index, stroke in enumerate(setup.paint):
-            self._strokes[stroke.tick].append(index)
-        self._views: weakref.WeakValueDictionary[int, AnimalAgent] = weakref.WeakValueDictionary()
-        self._living: list[AnimalAgent] = []
+        self._processes = [p for p in catalogue.processes.values() if p.run]
         self._in_process = self._is_broken = False
+        self._batch = 1
         reporters = {name: name for name in ("tick", "population")}
         self.datacollector = mesa.DataCollector(reporters | {"species": _count_species})
         """Collects at each census. Put your own here to collect more."""
@@ -89,14 +83,22 @@ class EcologyModel(mesa.Model):
         else:
             self.state.apply(self.settings)
             painting.lay_ground(self.state, setup.world)
-            self._apply_strokes(None)
-            self._take_census()
-            self._apply_strokes(0)
+            self._timeline.apply_due(START)
+            self._end_tick()
 
     @property
-    def tick(self) -> int:
-        """The number of ticks run so far."""
-        return self.state.tick
+    def setup(self) -> Scenario:
+        """The scenario with every setting spelt out, and with the strokes painted since."""
+        return self._timeline.setup
+
+    @setup.setter
+    def setup(self, setup: Scenario) -> None:
+        self._timeline.setup = setup
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        """The settings now in force. Change them with `set`."""
+        return MappingProxyType(self._timeline.settings)
 
     @property
     def population(self) -> int:
@@ -128,41 +130,44 @@ class EcologyModel(mesa.Model):
 
     def step(self) -> None:
         """Run one tick."""
-        self._advance(1, self.population)
+        self._advance(1)
 
     def run(self, ticks: int, watch: Callable[[Self], object] | None = None) -> None:
         """Run this many ticks, or until a census finds all dead with no stroke to come.
 
         `watch` is called many times a second, between ticks. If it returns true, the run stops.
         """
-        end = self.tick + operator.index(ticks)
+        if operator.index(ticks) < 0:
+            raise ScenarioError(f"the number of ticks must be 0 or more, not {ticks}.")
+        end = self.tick + ticks
         periods = [self.setup.species.every, *(process.every for process in self._processes)]
         while self.tick < end and self.running:
-            tick, population = self.tick, self.population
-            batch = _STEPS_PER_BATCH // (population + self.state.cells.size // 200 + 1) + 1
-            batch = min(batch, end - tick, *(period - tick % period for period in periods))
-            batch = next((n for n in range(1, batch) if tick + n in self._strokes), batch)
-            self._advance(batch, population)
+            tick = self.tick
+            if type(self).step is EcologyModel.step:
+                stops = [tick + period - tick % period for period in periods]
+                stops += [end, tick + self._batch, self._timeline.next_after(tick) or end]
+                self._advance(min(stops) - tick)
+            else:
+                self.step()  # a subclass does something of its own at every tick
             if watch and watch(self):
                 break
 
+    def run_model(self) -> None:
+        """Run up to the scenario's `ticks`, or until `running` is false."""
+        self.run(max(self.setup.ticks - self.tick, 0))
+
     def paint(self, stroke: Stroke | Mapping[str, Any] | None = None, **keys: Any) -> None:
-        """Apply a stroke now, and add it to `setup`, so that the run can be repeated."""
+        """Apply a stroke now, or at its later `tick`. It joins `setup`, which repeats the run."""
         self._check_whole()
-        stroke = load_stroke(stroke or keys, self.tick)
-        check_stroke(stroke, self.setup, self.catalogue, _complain_of_stroke)
-        if self._in_process:  # the process will do it again in a repeat
-            self._apply(stroke, self.rng, _complain_of_stroke)
-            return
-        if len(self.setup.paint) >= limits.STROKES:
-            raise ScenarioError(f"a scenario can have at most {limits.STROKES:,} strokes.")
-        earlier = self._strokes[self.tick]
-        self._apply(
-            stroke, self._stream(_STROKES, self.tick + 1, len(earlier)), _complain_of_stroke
-        )
-        earlier.append(len(self.setup.paint))
-        self.setup = self.setup.model_copy(update={"paint": [*self.setup.paint, stroke]})
-        self.running = True
+        stroke = self._timeline.checked(stroke or keys)
+        if not self._in_process:
+            self._timeline.add(stroke)
+            self.running = True
+        elif stroke.tick == self.tick:
+            self._timeline.apply(stroke, self.rng)  # the process will do it again in a repeat
+        else:
+            raise ScenarioError("a process can paint only the present tick.")
+        self._note_change()
 
     def set(self, key: str, value: Any) -> None:
         """Change a plugin's setting from now on, as a stroke."""
@@ -179,7 +184,7 @@ class EcologyModel(mesa.Model):
         return Snapshot(
             setup=self.setup,
             settings=dict(self.settings),
-            memory=copy.deepcopy(self.memory),
+            memory=_as_json(self.memory),
             arrays=state.export(),
             origins=state.origins[state.rows],
             deaths=state.totals("_deaths"),
@@ -187,67 +192,48 @@ class EcologyModel(mesa.Model):
             histories={name: h.copy() for name, h in self._recorder.histories.items()},
         )
 
-    @property
-    def agents(self) -> AgentSet:
-        """The living animals as Mesa agents. Each call builds the set anew."""
-        rows = self.state.rows
-        ids = self.state.animals["id"][rows]
-        order = np.argsort(ids)
-        # An AgentSet holds its agents only weakly.
-        self._living = list(map(self._view, ids[order].tolist(), rows[order].tolist()))
-        return AgentSet(self._living, random=self.random)
-
-    @property
-    def agent_types(self) -> list[type]:
-        """The one type of agent."""
-        return [AnimalAgent]
-
-    @property
-    def agents_by_type(self) -> dict[type, AgentSet]:
-        """The agents under their one type."""
-        return {AnimalAgent: self.agents}
-
-    def agent_at(self, x: int, y: int) -> AnimalAgent | None:
-        """Return the animal on a cell, if there is one."""
-        row = int(self.state.cells["_occupant"][x, y])
-        return self.agent_in_row(row) if row > EMPTY else None
-
-    def agent_in_row(self, row: int) -> AnimalAgent:
-        """Return the animal in one of `state.rows`."""
-        return self._view(int(self.state.animals["id"][row]), int(row))
-
-    @cached_property
-    def layers(self) -> dict[str, Layer]:
-        """The cells' values as Mesa property layers, which need no grid."""
-        flat = [name for name, layer in self.catalogue.layers.items() if not layer.shape]
-        return {n: Layer(n, self.state.cells[n]) for n in ("terrain", "item", "seed", *flat)}
-
-    @cached_property
-    def grid(self) -> Any:
-        """A Mesa grid with those layers. It is built at first use: Mesa takes 1 kB a cell."""
-        return build_grid(self)
-
-    def _view(self, unique_id: int, row: int) -> AnimalAgent:
-        return self._views.get(unique_id) or self._views.setdefault(
-            unique_id, AnimalAgent(self, unique_id, row)
-        )
-
-    def _advance(self, ticks: int, population: int) -> None:
+    def _advance(self, ticks: int) -> None:
         self._check_whole()
+        if self._in_process:
+            raise EcologyError("a process runs between ticks, so it cannot step the model.")
         with deferred_interrupt():
+            started = time.perf_counter()
+            with self._broken_if_it_fails():
+                self._driver.advance(ticks, self.population)
+            fitting = int(ticks * _BATCH_SECONDS / (time.perf_counter() - started + 1e-6))
+            self._batch = max(min(fitting, 2 * self._batch), 1)
+            self._note_change()
+            self._end_tick()
+
+    def _end_tick(self) -> None:
+        """Processes, then the census, then strokes: a stroke painted by hand comes after all."""
+        is_census = self.tick % self.setup.species.every == 0
+        with self._broken_if_it_fails():
+            self._run_processes()
+            if is_census:
+                _as_json(self.memory)  # complain now, and not when a long run comes to be saved
+                self._recorder.take_census()
+                self._note_extinction()
+        try:
+            if is_census:
+                self.datacollector.collect(self)
+                self._align_collector(self.setup.species.confirm)
+        finally:  # a slip in a reporter must not spoil the run
+            with self._broken_if_it_fails():
+                if self._timeline.apply_due(self.tick):
+                    self._note_change()
+
+    @contextmanager
+    def _broken_if_it_fails(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
             self._is_broken = True
-            self._driver.advance(ticks, population)
-            self._is_broken = False
-            try:
-                self.steps = self.tick
-                self.touch()
-                self._run_processes()
-                if self.tick % self.setup.species.every == 0:
-                    self._take_census()
-                self._apply_strokes(self.tick)
-            except BaseException:
-                self._is_broken = True
-                raise
+            raise
+
+    def _note_change(self) -> None:
+        self.touch()
+        self._forget_the_dead()
 
     def _check_whole(self) -> None:
         if self._is_broken:
@@ -255,9 +241,9 @@ class EcologyModel(mesa.Model):
 
     def _run_processes(self) -> None:
         for number, process in enumerate(self._processes):
-            if process.run and self.tick % process.every == 0:
+            if process.run and self.tick and self.tick % process.every == 0:
                 # Seeded afresh, so that no draw by an onlooker, and no resume, can change it.
-                self.rng = self._stream(_PROCESSES, self.tick, number)
+                self.rng = stream(self.seed, PROCESSES, self.tick, number)
                 self.random.seed(int(self.rng.integers(limits.SEED)))
                 self._in_process = True
                 try:
@@ -268,12 +254,6 @@ class EcologyModel(mesa.Model):
                 finally:
                     self._in_process = False
                     self.touch()
-
-    def _take_census(self) -> None:
-        self._recorder.take_census()
-        self.datacollector.collect(self)
-        self._align_collector(self.setup.species.confirm)
-        self._note_extinction()
 
     def _align_collector(self, latest: int) -> None:
         """A confirmed split is dated back, so the last few collected counts may have changed."""
@@ -286,34 +266,13 @@ class EcologyModel(mesa.Model):
 
     def _note_extinction(self) -> None:
         last = self._recorder.main.censuses[-1]
-        strokes_to_come = (tick >= last.tick for tick in self._strokes if tick is not None)
-        self.running = bool(last.counts) or any(strokes_to_come)
-
-    def _apply_strokes(self, tick: int | None) -> None:
-        for order, index in enumerate(self._strokes.get(tick, ())):
-            stream = self._stream(_STROKES, 0 if tick is None else tick + 1, order)
-            self._apply(self.setup.paint[index], stream, within(self.setup.error, "paint", index))
-
-    def _apply(self, stroke: Stroke, rng: np.random.Generator, complain: Complain) -> None:
-        if stroke.skip:
-            return
-        if stroke.set is None:
-            painting.paint(self.state, stroke, rng, complain)
-        else:
-            changes = check_settings(stroke.set, self.catalogue, complain)
-            self.settings.update(changes)
-            self.state.apply(changes)
-        self.touch()
-
-    def _stream(self, *key: int) -> np.random.Generator:
-        return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=key))
+        if not last.counts and self._timeline.next_after(last.tick - 1) is None:
+            self.running = False
 
     def _restore(self, snapshot: Snapshot) -> None:
-        self.settings.update(check_settings(snapshot.settings, self.catalogue, self.setup.error))
+        self._timeline.change({**self.settings, **snapshot.settings}, self.setup.error)
         self.memory = copy.deepcopy(snapshot.memory)
-        self.state.apply(self.settings)
         self.state.restore(snapshot.arrays, snapshot.origins, snapshot.deaths, snapshot.flows)
-        self.steps = self.tick
         self._recorder.histories = {name: h.copy() for name, h in snapshot.histories.items()}
         for census in self._recorder.main.censuses:
             row = (census.tick, sum(census.counts), len(set(census.species)))
@@ -326,8 +285,21 @@ def _count_species(model: EcologyModel) -> int:
     return model._recorder.species_count()
 
 
-def _complain_of_stroke(place: tuple[str | int, ...], message: str) -> ScenarioError:
-    return ScenarioError(": ".join([".".join(map(str, place)) or "stroke", message]))
+def _as_json(memory: dict[str, Any]) -> dict[str, Any]:
+    """Return a copy as a run folder would give it back, which must be the same."""
+    copied: dict[str, Any] = {}
+    for key, value in memory.items():
+        try:
+            copied |= json.loads(json.dumps({key: value}, default=np.generic.item))
+            is_same = str(copied[key]) == str(value) or copied[key] == value  # NaN is not equal
+        except (TypeError, ValueError, LookupError):
+            is_same = False
+        if not is_same:
+            raise PluginError(
+                f"model.memory[{key!r}] cannot be saved: {value!r:.60}. "
+                "It can hold numbers, text, lists, and dicts whose keys are text."
+            )
+    return copied
 
 
 def _choose_seed(seed: Any) -> int:

@@ -4,17 +4,20 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from PIL import ImageColor
 
 from ecology import limits
 from ecology.errors import ScenarioError, unknown
 from ecology.plugins import loading, parts
 from ecology.plugins.catalogue import Catalogue
+from ecology.plugins.declarations import Field
 from ecology.plugins.parts import RANDOM, Part
 from ecology.scenario.schema import NOTHING, TOP_KEYS, Scenario, Stroke, flatten
-from ecology.scenario.source import Place
+from ecology.scenario.source import Place, fold_name
 
 Complain = Callable[[Place, str], ScenarioError]
+_TOO_MANY = f"this is over the limit of {limits.ANIMALS:,} animals."
 
 
 def assemble(scenario: Scenario, extras: Iterable[Any] = ()) -> tuple[Scenario, Catalogue]:
@@ -26,6 +29,7 @@ def assemble(scenario: Scenario, extras: Iterable[Any] = ()) -> tuple[Scenario, 
     catalogue = Catalogue(plugins, used + own_terrains)
     given = {key: value for key, value in scenario.settings.items() if key not in definitions}
     settings = {name: setting.default for name, setting in catalogue.settings.items()}
+    _check_in_use(scenario, given, offered, catalogue)
     settings |= check_settings(given, catalogue, scenario.error, TOP_KEYS)
 
     world, species = scenario.world, scenario.species
@@ -41,6 +45,11 @@ def assemble(scenario: Scenario, extras: Iterable[Any] = ()) -> tuple[Scenario, 
         _check_colour(scenario, ("world", "legend", name), colour)
     for index, stroke in enumerate(scenario.paint):
         check_stroke(stroke, scenario, catalogue, within(scenario.error, "paint", index))
+    founders = 0.0
+    for index, stroke in enumerate(scenario.paint):
+        founders += _most_animals(stroke, scenario) * (stroke.tick is None and not stroke.skip)
+        if min(founders, world.width * world.height) > limits.ANIMALS:
+            raise scenario.error(("paint", index), _TOO_MANY)
     resolved = {
         "plugins": [plugin.name for plugin in plugins],
         "barriers": list(catalogue.barriers),
@@ -110,13 +119,46 @@ def check_stroke(
     if stroke.animals not in (None, NOTHING):
         if stroke.count is None and stroke.density is None:
             raise complain((), "say how many animals to place, with count or density.")
-        if (stroke.count or cells * (stroke.density or 0)) > limits.ANIMALS:
-            raise complain((), f"this is over the limit of {limits.ANIMALS:,} animals.")
+        if _most_animals(stroke, scenario) > limits.ANIMALS:
+            raise complain((), _TOO_MANY)
+        brain = stroke.brain or catalogue.presets[str(stroke.animals)].brain
+        if brain and brain not in catalogue.brains:
+            advice = f'these animals need the brain "{brain}". Name it in the scenario\'s `enable`.'
+            raise complain(("animals",), advice)
+    if stroke.layer:
+        _check_layer_value(stroke.value or 0, catalogue.layers[stroke.layer], complain)
+
+
+def _most_animals(stroke: Stroke, scenario: Scenario) -> float:
+    if stroke.animals in (None, NOTHING):
+        return 0
+    x0, y0, x1, y1 = stroke.area or (0, 0, scenario.world.width, scenario.world.height)
+    return stroke.count or (x1 - x0) * (y1 - y0) * (stroke.density or 0)
+
+
+def _check_layer_value(value: float, layer: Field, complain: Complain) -> None:
+    dtype = np.dtype("int64" if layer.dtype == "mask" else layer.dtype or type(layer.default))
+    with np.errstate(all="ignore"):
+        stored = np.array(value).astype(dtype)
+    if not (np.isfinite(stored) if dtype.kind == "f" else stored == value):
+        raise complain(("value",), f'{value:g} does not fit "{layer.name}", which holds {dtype}.')
+
+
+def _check_in_use(
+    scenario: Scenario, given: Mapping[str, Any], offered: Sequence[Part], catalogue: Catalogue
+) -> None:
+    """Explain a setting that is spelt rightly, but whose part is left out."""
+    strangers = given.keys() - catalogue.settings.keys()
+    for part in offered if strangers else ():
+        for key in strangers & {setting.name for setting in catalogue.settings_of(part)}:
+            advice = f'this belongs to the {part.kind} "{part.name}", which is not in use.'
+            lists = "barriers" if part.kind == "barrier" else "enable"
+            raise scenario.error(tuple(key.split(".")), f"{advice} Name it in `{lists}`.")
 
 
 def allele_number(gene: parts.Gene, value: Any) -> int | None:
     """Return the allele that a number or a name stands for, or None for one drawn at random."""
-    text, labels = str(value).casefold(), [label.casefold() for label in gene.labels]
+    text, labels = fold_name(value), [fold_name(label) for label in gene.labels]
     numbers = [str(number) for number in range(len(labels))]
     if text == RANDOM.casefold():
         return None
@@ -136,7 +178,9 @@ def _misspelling(place: tuple[str, ...], keys: Iterable[str]) -> tuple[Place, st
     for depth, step in enumerate(place):
         allowed = dict.fromkeys(path[depth] for path in paths if len(path) > depth)
         if step not in allowed:
-            return place[: depth + 1], unknown("key", step, allowed)
+            advice = '\n  A terrain of your own needs `like`, such as like = "grass".'
+            is_terrain = place[:depth] == ("terrains",)
+            return place[: depth + 1], unknown("key", step, allowed) + advice * is_terrain
         paths = [path for path in paths if path[depth : depth + 1] == (step,)]
     inner = dict.fromkeys(path[len(place)] for path in paths if len(path) > len(place))
     if not inner:
@@ -189,7 +233,10 @@ def _own_terrains(scenario: Scenario, used: Sequence[Part]) -> tuple[list[Part],
     for key, value in sorted(scenario.settings.items()):
         place = tuple(key.split("."))
         if place[::2] == ("terrains", "like") and len(place) == 3 and place[1] not in terrains:
-            like = str(value).casefold()
+            like = fold_name(value)
+            if not place[1] or len(terrains) + len(own) >= limits.TERRAINS:
+                rule = f"a terrain needs a name, and there can be at most {limits.TERRAINS}."
+                raise scenario.error(place[:2], rule)
             _known(scenario.error, place, "terrain", like, terrains)
             colour_key = f"terrains.{place[1]}.colour"
             colour = scenario.settings.get(colour_key, terrains[like].colour)
@@ -201,6 +248,6 @@ def _own_terrains(scenario: Scenario, used: Sequence[Part]) -> tuple[list[Part],
 
 def _check_colour(scenario: Scenario, place: Place, colour: Any) -> str:
     try:
-        return "#{:02x}{:02x}{:02x}".format(*ImageColor.getrgb(str(colour)))
+        return "#" + bytes(ImageColor.getrgb(str(colour))[:3]).hex()
     except ValueError:
         raise scenario.error(place, f'{colour!r} is not a colour, like "#7fb069".') from None

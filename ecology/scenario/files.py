@@ -38,7 +38,7 @@ def bundled_scenarios(plugins: Iterable[Any] = ()) -> dict[str, Path]:
 def find_scenario(name: str | os.PathLike[str], plugins: Iterable[Any] = ()) -> Path:
     """Return the file that a path or a bundled name stands for."""
     path = Path(name)
-    if path.is_file() or path.suffix or path.name != str(name):
+    if os.path.isfile(path) or path.suffix or path.name != str(name):  # noqa: PTH113 (never raises)
         return path
     bundled = bundled_scenarios(plugins)
     if path.name.casefold() not in bundled:
@@ -78,10 +78,12 @@ def stored_scenario(data: dict[str, Any], file: str) -> Scenario:
 
 
 def load_stroke(stroke: Stroke | Mapping[str, Any], tick: int) -> Stroke:
-    """Return a stroke that is painted during a run, dated to `tick`."""
+    """Return a stroke that is painted during a run, at `tick` unless it names a later one."""
     source = Source("stroke")
     keys = stroke.model_dump(exclude_defaults=True) if isinstance(stroke, Stroke) else dict(stroke)
-    checked: Stroke = validate(Stroke, source.fold(keys) | {"tick": tick}, source)
+    checked: Stroke = validate(Stroke, {"tick": tick} | source.fold(keys), source)
+    if checked.tick is None or checked.tick < tick:
+        raise source.error(("tick",), f"{checked.tick} is past: the run is at tick {tick}.")
     return _with_image(checked, (), source, Path())
 
 

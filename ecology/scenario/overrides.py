@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from ecology.errors import ScenarioError, unknown
-from ecology.scenario.source import Place, Source
+from ecology.scenario.schema import ALTERNATIVES
+from ecology.scenario.source import Place, Source, fold_name
 
 
 def parse_assignments(texts: Iterable[str]) -> dict[str, Any]:
@@ -20,7 +21,7 @@ def parse_assignments(texts: Iterable[str]) -> dict[str, Any]:
         try:
             truth = value.casefold() in ("true", "false")
             overrides[key] = tomllib.loads(f"v = {value.casefold() if truth else value}")["v"]
-        except ValueError:
+        except (ValueError, RecursionError):
             overrides[key] = value
     return overrides
 
@@ -28,7 +29,7 @@ def parse_assignments(texts: Iterable[str]) -> dict[str, Any]:
 def override(data: dict[str, Any], overrides: Mapping[str, Any], source: Source) -> Source:
     """Change `data` in place, and return a source that knows which places were changed."""
     for key, value in overrides.items():
-        *path, last = re.sub(r"\[(\w+)\]", r".\1", key.casefold()).split(".")
+        *path, last = re.sub(r"\[(\w+)\]", r".\1", fold_name(key)).split(".")
         holder: Any = data
         place: Place = ()
         try:
@@ -40,6 +41,9 @@ def override(data: dict[str, Any], overrides: Mapping[str, Any], source: Source)
         except LookupError as error:
             raise ScenarioError(f"{source.file}: --set {key}: {error.args[0]}") from None
         holder[place[-1]] = source.fold(value)
+        if place[0] == "paint" and len(place) == 3 and isinstance(holder, dict):
+            for rival in (k for pair in ALTERNATIVES if last in pair for k in pair - {last}):
+                holder.pop(rival, None)
         source = replace(source, overridden=(*source.overridden, place))
     return source
 
@@ -52,7 +56,7 @@ def _find(holder: Any, step: str) -> str | int:
     places = {str(index): index for index in range(len(holder))}
     for index, entry in enumerate(holder):
         if isinstance(entry, dict) and "name" in entry:
-            places[str(entry["name"]).casefold()] = index
+            places[fold_name(entry["name"])] = index
     if step not in places:
         raise LookupError(unknown("entry", step, places))
     return places[step]

@@ -4,18 +4,37 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Self, get_args
 
 import pydantic
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PrivateAttr
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
+from pydantic.fields import FieldInfo
 
 from ecology import limits
 from ecology.errors import ScenarioError, unknown
-from ecology.scenario.source import Place, Source
+from ecology.scenario.source import Place, Source, fold_name
 
 FORMAT = 1
 NOTHING = "none"
 ACTIONS = ("terrain", "item", "animals", "layer", "set")
+ALTERNATIVES = ({"area", "line"}, {"count", "density"})
 
-Name = Annotated[str, AfterValidator(lambda name: name.strip().casefold())]
-Point = Annotated[list[int], Field(min_length=2, max_length=2)]
+Name = Annotated[str, AfterValidator(fold_name)]
+# One name stands for a list of one, so that `--set enable=sum` needs no brackets or quotes.
+Names = Annotated[list[Name], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+Area = Annotated[list[int], Field(min_length=4, max_length=4)]
+Line = Annotated[list[Annotated[list[int], Field(min_length=2, max_length=2)]], Field(min_length=1)]
+_WORDS: dict[Any, str] = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "text in quotes",
+    Name: "a name in quotes",
+    Names: "a list of names",
+    list[Name]: "a list of names",
+    Area: "four whole numbers, [x0, y0, x1, y1]",
+    Line: "a list of points, [[x, y], ...], in whole numbers",
+    dict[Name, str]: "a table of colours in quotes",
+    dict[Name, Any]: "a table",
+    dict[str, Any]: "a table",
+}
 
 
 class Section(BaseModel):
@@ -62,13 +81,9 @@ class Stroke(Section):
     animals: Name | None = Field(None, description='Place this preset; "none" removes animals.')
     layer: Name | None = Field(None, description="Paint this layer, with `value` or `image`.")
     set: dict[str, Any] | None = Field(None, description="Change these settings.")
-    area: Annotated[list[int], Field(min_length=4, max_length=4)] | None = Field(
-        None, description="A rectangle: x0, y0, x1, y1, the ends excluded."
-    )
-    line: Annotated[list[Point], Field(min_length=1)] | None = Field(
-        None, description="A path through these [x, y] points."
-    )
-    width: int = Field(1, ge=1, le=limits.SIDE, description="The line's width in cells.")
+    area: Area | None = Field(None, description="A rectangle: x0, y0, x1, y1, the ends excluded.")
+    line: Line | None = Field(None, description="A path through these [x, y] points.")
+    width: int = Field(1, ge=1, le=limits.LINE_WIDTH, description="The line's width in cells.")
     on: Name | None = Field(None, description="Touch only cells of this terrain.")
     density: float | None = Field(None, ge=0, le=1, description="The share of cells to paint.")
     count: int | None = Field(None, ge=0, le=limits.CELLS, description="The number of cells.")
@@ -85,7 +100,7 @@ class Stroke(Section):
             found = " and ".join(actions) or "none"
             raise ValueError(f"a stroke needs exactly one of {', '.join(ACTIONS)}; it has {found}.")
         given = self.model_dump(exclude_defaults=True).keys()
-        for pair in ({"area", "line"}, {"count", "density"}, {"image", "line"}):
+        for pair in (*ALTERNATIVES, {"image", "line"}):
             if pair <= given:
                 raise ValueError(f"give {' or '.join(sorted(pair))}, not both.")
         owners = {"regrows": "item", "genes": "animals", "brain": "animals", "width": "line"}
@@ -107,10 +122,10 @@ class Scenario(Section):
     description: str = Field("", description="A sentence on what happens.")
     ticks: int = Field(10_000, ge=0, le=limits.TICKS, description="How long `ecology run` runs.")
     seed: int | None = Field(None, ge=0, le=limits.SEED, description="Picked afresh if absent.")
-    plugins: list[Name] = Field(["standard"], description="The plugins to use, in order.")
-    enable: list[Name] = Field([], description="Optional parts to add.")
-    disable: list[Name] = Field([], description="Parts to leave out.")
-    barriers: list[Name] | None = Field(None, description="Barriers that a pair must all pass.")
+    plugins: Names = Field(["standard"], description="The plugins to use, in order.")
+    enable: Names = Field([], description="Optional parts to add.")
+    disable: Names = Field([], description="Parts to leave out.")
+    barriers: Names | None = Field(None, description="Barriers that a pair must all pass.")
     world: World = Field({}, validate_default=True)
     species: Species = Field({}, validate_default=True)
     paint: list[Stroke] = Field([], max_length=limits.STROKES)
@@ -139,6 +154,13 @@ class Scenario(Section):
             raise source.error(("format",), advice)
         own = {key: value for key, value in data.items() if key in TOP_KEYS}
         rest = flatten({key: value for key, value in data.items() if key not in TOP_KEYS})
+        for key in rest:
+            steps = key.split(".")
+            if steps[0] in TOP_KEYS:
+                raise source.error((key,), "write this key without quotes, or under its table.")
+            for depth in range(1, len(steps)):
+                if ".".join(steps[:depth]) in rest:
+                    raise source.error(tuple(steps[:depth]), "this is both a value and a table.")
         scenario: Scenario = validate(cls, own | {"settings": rest}, source)
         scenario._source = source
         return scenario
@@ -186,11 +208,31 @@ def validate(kind: type[BaseModel], data: Any, source: Source) -> Any:
             message = "each stroke starts with [[paint]], in double brackets."
         elif mistake["type"] == "missing":
             message = "this key is required."
+        elif mistake["type"] == "too_long" and place == ("paint",):
+            message = f"a scenario can have at most {limits.STROKES:,} strokes."
         else:
-            rule = mistake["msg"].replace("Input should", "It must").replace("a valid", "a")
-            rule = rule.replace("a integer", "a whole number").replace("a boolean", "true or false")
-            message = f"{mistake['input']!r:.60} is not allowed. {rule}."
+            message = (
+                f"{mistake['input']!r:.60} is not allowed. It must be {_allowed_at(kind, place)}."
+            )
         raise source.error(place, message) from None
+
+
+def allowed(field: FieldInfo) -> str:
+    """Return in words the values that a key allows."""
+    kind: Any = field.annotation
+    words = [_WORDS[option] for option in (kind, *get_args(kind)) if option in _WORDS][:1]
+    for bound in field.metadata:
+        for word, end in (("from", "ge"), ("to", "le")):
+            words += [f"{word} {getattr(bound, end):,}"] if hasattr(bound, end) else []
+    return " ".join(words) or "a table"
+
+
+def _allowed_at(kind: type[BaseModel], place: Place) -> str:
+    """Return what is allowed for the innermost key of `place` that a section declares."""
+    field = None
+    for depth, key in enumerate(place):
+        field = _section_at(kind, place[:depth]).model_fields.get(str(key), field)
+    return allowed(field) if field else "a table"
 
 
 def _section_at(kind: type[BaseModel], place: Place) -> type[BaseModel]:
@@ -198,5 +240,6 @@ def _section_at(kind: type[BaseModel], place: Place) -> type[BaseModel]:
         if key in kind.model_fields:
             inner: Any = kind.model_fields[str(key)].annotation
             options = (inner, *get_args(inner))
-            kind = next(o for o in options if isinstance(o, type) and issubclass(o, BaseModel))
+            sections = (o for o in options if isinstance(o, type) and issubclass(o, BaseModel))
+            kind = next(sections, kind)
     return kind

@@ -2,15 +2,23 @@
 
 import bisect
 import tomllib
+import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any
 
 from ecology import limits
-from ecology.errors import ScenarioError
+from ecology.errors import ScenarioError, cannot_read
 
 Place = tuple[str | int, ...]
 _LONGEST_VALUE = 40  # lines
+_LONGEST_SEARCH = 500_000  # characters; in a longer file an error gives the key alone
+
+
+def fold_name(name: object) -> str:
+    """Return a name in one spelling, whatever its letter case and however accents were typed."""
+    return unicodedata.normalize("NFC", str(name).strip().casefold())
 
 
 @dataclass(frozen=True)
@@ -28,7 +36,7 @@ class Source:
             with path.open("rb") as file:
                 return cls.decode(str(path), file.read(limits.SCENARIO_BYTES + 1))
         except OSError as error:
-            raise ScenarioError(f"{path}: cannot read this file: {error.strerror}.") from None
+            raise ScenarioError(cannot_read(path, error)) from None
 
     @classmethod
     def decode(cls, file: str, content: bytes) -> "Source":
@@ -61,11 +69,11 @@ class Source:
             value = value.tolist()
         if isinstance(value, list | tuple):
             return [self.fold(item, (*place, index)) for index, item in enumerate(value)]
-        if not isinstance(value, dict):
+        if not isinstance(value, Mapping):
             return value
         folded = {}
         for key, item in value.items():
-            if (lower := str(key).casefold()) in folded:
+            if (lower := fold_name(key)) in folded:
                 twice = "this key is given twice, in different letter case."
                 raise Source(self.file).error((*place, key), twice)
             folded[lower] = self.fold(item, (*place, lower))
@@ -82,7 +90,9 @@ class Source:
 
     def _line_of(self, place: Place) -> int | None:
         """TOML parsers keep no line numbers, so find the shortest start that has the key."""
-        lines = self.text.splitlines(keepends=True)
+        if len(self.text) > _LONGEST_SEARCH:
+            return None
+        lines = [line + "\n" for line in self.text.split("\n")]
 
         def has_key(count: int) -> bool:
             for end in range(count, count + _LONGEST_VALUE):

@@ -1,0 +1,78 @@
+"""Mesa's grid, cells and property layers, as views of the engine's arrays."""
+
+from __future__ import annotations
+
+import copyreg
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from mesa.discrete_space import Cell, OrthogonalMooreGrid, PropertyLayer
+
+from ecology.engine.cell import EMPTY
+from ecology.model.mesa_views import AnimalAgent
+
+if TYPE_CHECKING:
+    from ecology.model.mesa_model import MesaModel
+
+
+class Layer(PropertyLayer):
+    """A property layer whose data is always the engine's own memory, indexed [x, y]."""
+
+    def __init__(self, name: str, values: np.ndarray) -> None:
+        self.name, self.dimensions, self._values = name, values.shape, values
+
+    @property
+    def data(self) -> np.ndarray:
+        """The values."""
+        return self._values
+
+    @data.setter
+    def data(self, values: Any) -> None:
+        self._values[...] = values
+
+    _mesa_data = data  # where Mesa would swap in a new array, copy into ours
+
+
+class _Vacancies(Layer):
+    data = _mesa_data = property(lambda layer: layer._values == EMPTY)
+
+
+class _Occupants(Sequence[AnimalAgent]):
+    """Stands in for a cell's list of agents, which Mesa's neighbourhoods keep hold of."""
+
+    def __init__(self, model: MesaModel, coordinate: tuple[int, int]) -> None:
+        self._model, self._coordinate = model, coordinate
+
+    def copy(self) -> list[AnimalAgent]:
+        agent = self._model.agent_at(*self._coordinate)
+        return [agent] if agent else []
+
+    def __iter__(self) -> Iterator[AnimalAgent]:
+        return iter(self.copy())
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.copy()[index]
+
+    def __len__(self) -> int:
+        return len(self.copy())
+
+
+def build_grid(model: MesaModel) -> OrthogonalMooreGrid:
+    """Return a Mesa grid over the model's cells."""
+
+    class LiveCell(Cell):
+        _agents = property(lambda cell: _Occupants(model, cell.coordinate), lambda cell, _: None)
+
+    class LiveGrid(OrthogonalMooreGrid):
+        agents = property(lambda grid: model.agents)
+
+    cells = model.state.cells
+    torus = model.state.world.torus
+    grid = LiveGrid(cells.shape, torus, capacity=1, random=model.random, cell_klass=LiveCell)
+    grid.remove_property_layer("empty")
+    for layer in (*model.layers.values(), _Vacancies("empty", cells["_occupant"])):
+        grid.add_property_layer(layer)
+    # Mesa registers each grid's class of cell for pickling, which would keep the model for ever.
+    copyreg.dispatch_table.pop(grid.cell_klass, None)
+    return grid
