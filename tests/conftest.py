@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import networkx as nx
+import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -164,3 +166,16 @@ class Planted(ecology.EcologyModel):
 def planted():
     """Return `Planted`."""
     return Planted
+
+
+@pytest.fixture(scope="session")
+def assert_same_run():
+    """Return a check that two models have the same state, tables and lineage."""
+
+    def check(one, other):
+        assert one.state_hash() == other.state_hash()
+        for table in ("population", "species", "alleles", "animals"):
+            pd.testing.assert_frame_equal(*(getattr(m.survey(), table) for m in (one, other)))
+        assert nx.utils.graphs_equal(one.lineage, other.lineage)
+
+    return check

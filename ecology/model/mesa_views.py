@@ -9,7 +9,6 @@ import mesa
 import numpy as np
 from mesa.discrete_space import Cell
 
-from ecology.engine.cell import EMPTY
 from ecology.plugins.declarations import Account, Cause
 from ecology.plugins.parts import Rule
 
@@ -80,8 +79,8 @@ class AnimalAgent(mesa.Agent):
         cell = state.world._cells[x * state.height + y]
         if cell.is_barrier or self.model.agent_at(x, y) not in (None, self):
             raise ValueError(f"({x}, {y}) is {'a barrier' if cell.is_barrier else 'taken'}")
-        me.cell._occupant = EMPTY
-        me._settle(cell)
+        me._leave()
+        me._settle(x, y)
         self.model.touch()
 
     def gain(self, amount: float, account: Account | str) -> None:

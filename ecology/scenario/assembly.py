@@ -72,6 +72,8 @@ def check_settings(
     checked = {}
     for key, value in flatten(given).items():
         place = tuple(key.split("."))
+        if place[0] in TOP_KEYS:
+            raise complain(place, "this cannot change during a run. A plugin's settings can.")
         if key not in catalogue.settings:
             raise complain(*_misspelling(place, [*others, *catalogue.settings]))
         try:
@@ -183,8 +185,6 @@ def _misspelling(place: tuple[str, ...], keys: Iterable[str]) -> tuple[Place, st
             return place[: depth + 1], unknown("key", step, allowed) + advice * is_terrain
         paths = [path for path in paths if path[depth : depth + 1] == (step,)]
     inner = dict.fromkeys(path[len(place)] for path in paths if len(path) > len(place))
-    if not inner:
-        return place, "this cannot change during a run."
     return place, f"this must be a table, with the keys: {', '.join(inner)}"
 
 

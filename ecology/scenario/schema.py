@@ -142,7 +142,7 @@ class Scenario(Section):
         return self._source.error(place, message)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Scenario) and self.model_dump() == other.model_dump()
+        return isinstance(other, Scenario) and self.to_data() == other.to_data()
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any], source: Source | None = None) -> "Scenario":
