@@ -139,7 +139,7 @@ class EcologyModel(MesaModel):
         """
         if operator.index(ticks) < 0:
             raise ScenarioError(f"the number of ticks must be 0 or more, not {ticks}.")
-        end = self.tick + ticks
+        end = self.tick + int(ticks)
         periods = [self.setup.species.every, *(process.every for process in self._processes)]
         while self.tick < end and self.running:
             tick = self.tick
