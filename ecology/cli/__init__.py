@@ -5,7 +5,7 @@ import warnings
 
 import typer
 
-from ecology.cli import runs
+from ecology.cli import experiments, runs
 from ecology.errors import EcologyError
 
 app = typer.Typer(
@@ -16,6 +16,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (runs.run, runs.resume, runs.lineage, runs.scenarios):
+    app.command()(command)
+for command in (experiments.experiment, experiments.experiments, experiments.tune):
     app.command()(command)
 
 

@@ -29,7 +29,7 @@ PathLike = str | os.PathLike[str]
 
 def claim_folder(folder: PathLike | None, name: str) -> Path:
     """Make and return an empty folder: the one given, or else a new one under `runs`."""
-    with _writing(Path(folder or "runs")):
+    with writing(Path(folder or "runs")):
         if folder is not None:
             path = Path(folder)
             path.mkdir(parents=True, exist_ok=True)
@@ -57,7 +57,7 @@ def save_run(model: EcologyModel, folder: PathLike | None = None) -> Path:
 def write_progress(model: EcologyModel, folder: Path) -> None:
     """Write just what `load_run` needs. Whenever this is killed, the files that are left agree."""
     notes, snapshot = provenance(model), model.snapshot()
-    with _writing(folder):
+    with writing(folder):
         for abandoned in drafts_in(folder):
             abandoned.unlink()
         with replacing(folder / CHECKPOINT) as draft:
@@ -76,7 +76,7 @@ def write_run(model: EcologyModel, folder: Path) -> None:
 
     write_progress(model, folder)
     survey = model.survey()
-    with _writing(folder):
+    with writing(folder):
         for name in ("population", "species", "alleles", "animals"):
             write_table(getattr(survey, name), folder / f"{name}.csv")
         for ending in ("graphml", "nwk", "svg"):
@@ -130,7 +130,8 @@ def _checkpoint_in(folder: PathLike) -> Path:
 
 
 @contextmanager
-def _writing(folder: Path) -> Iterator[None]:
+def writing(folder: Path) -> Iterator[None]:
+    """Turn a failure to write into an error that names the folder."""
     try:
         yield
     except OSError as error:

@@ -19,8 +19,8 @@ from ecology.scenario.source import Place, Source
 ScenarioLike = Scenario | Mapping[str, Any] | str | os.PathLike[str]
 
 
-def bundled_scenarios(plugins: Iterable[Any] = ()) -> dict[str, Path]:
-    """Return by name the scenarios that the installed plugins, and `plugins`, offer."""
+def available_plugins(plugins: Iterable[Any] = ()) -> list[loading.Plugin]:
+    """Return `plugins`, and then every installed plugin that loads."""
     names = sorted(loading.installed(), key=lambda name: name != "standard")
     found = loading.load_extras(plugins)
     for name in names:
@@ -28,8 +28,13 @@ def bundled_scenarios(plugins: Iterable[Any] = ()) -> dict[str, Path]:
             found.append(loading.load_installed(name))
         except PluginError:
             continue  # a broken plugin must not stop scenarios that do not use it
+    return found
+
+
+def bundled_scenarios(plugins: Iterable[Any] = ()) -> dict[str, Path]:
+    """Return by name the scenarios that the installed plugins, and `plugins`, offer."""
     paths: dict[str, Path] = {}
-    for offer in (offer for plugin in found for offer in plugin.offers):
+    for offer in (offer for plugin in available_plugins(plugins) for offer in plugin.offers):
         if isinstance(offer, Path):
             paths.setdefault(offer.stem.casefold(), offer)
     return paths

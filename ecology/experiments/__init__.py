@@ -1,0 +1,1 @@
+"""Experiments: replicates of treatments, their measures, statistics and reports."""

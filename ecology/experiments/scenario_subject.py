@@ -1,0 +1,307 @@
+"""A cell of an experiment on a scenario: building it, and running one replicate."""
+
+import inspect
+import time
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+import pydantic
+
+from ecology.errors import EcologyError, ScenarioError, unknown
+from ecology.experiments.births import BirthLog
+from ecology.experiments.design import Cell
+from ecology.experiments.measures import MEASURES
+from ecology.experiments.readings import Outcome, Probe, Series, is_met, probes_of
+from ecology.experiments.sample import Sample
+from ecology.experiments.schema import Experiment, Reading, Treatment
+from ecology.model.model import EcologyModel
+from ecology.plugins.catalogue import Catalogue
+from ecology.plugins.loading import Plugin, failure
+from ecology.plugins.parts import Measure
+from ecology.scenario.assembly import assemble, check_stroke, within
+from ecology.scenario.files import load_scenario
+from ecology.scenario.schema import Scenario
+from ecology.scenario.source import Place
+
+ALWAYS = ("population", "species")
+
+
+@dataclass(frozen=True)
+class ScenarioSubject:
+    """All that a worker needs to run a cell. The scenario holds its own maps."""
+
+    step: ClassVar[str] = "tick"
+
+    scenario: Scenario
+    every: int
+    probes: list[Probe]
+    stops: list[Probe]
+    groups: Mapping[str, Mapping[str, Any]]
+    versions: dict[str, str]
+    helps: dict[str, str]
+    kernel: tuple[str, ...]
+    """Cells that agree in this share their compiled code."""
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What defines the model, as plain data."""
+        return self.scenario.to_data()
+
+    @property
+    def marks(self) -> list[tuple[int, str]]:
+        """The ticks of the named strokes, for figures to show."""
+        timed = [s for s in self.scenario.paint if s.name and not s.skip]
+        return [(s.tick, str(s.name)) for s in timed if s.tick and s.tick < self.scenario.ticks]
+
+    def model(self, seed: int, plugins: Sequence[Plugin], **options: Any) -> EcologyModel:
+        """Return a replicate at tick 0. `options` go to `EcologyModel`."""
+        analyses = {probe.reading.analysis for probe in (*self.probes, *self.stops)}
+        followed = sorted(name for name in analyses if name)
+        return EcologyModel(self.scenario, seed, plugins=plugins, analyses=followed, **options)
+
+    def rehearse(
+        self, experiment: Experiment, plugins: Sequence[Plugin], on_compile: Any = None
+    ) -> None:
+        """Compile, and take each measure once, so that a mistake shows before any run starts."""
+        replicate = _Replicate(self, self.model(0, plugins, threads=1, on_compile=on_compile))
+        for group, keys in self.groups.items():
+            for key, wanted in keys.items():
+                try:
+                    Sample(replicate.model, replicate.model.survey(), {"": {key: wanted}}).among("")
+                except ScenarioError as error:
+                    raise experiment.error(("groups", group, key), str(error)) from None
+        for probe in (*self.probes, *self.stops):
+            try:
+                replicate.read(probe)
+            except ScenarioError as error:
+                raise experiment.error(probe.place, str(error)) from None
+            except EcologyError:
+                continue  # it may have no meaning until the run is under way
+
+    def run(self, seed: int, plugins: Sequence[Plugin], outcome: Outcome) -> None:
+        """Run a replicate, and fill in its outcome."""
+        model = self.model(
+            seed, plugins, threads=1, on_compile=lambda: setattr(outcome, "compiled", True)
+        )
+        try:
+            _Replicate(self, model).run(outcome)
+        finally:
+            outcome.ticks = model.tick
+
+
+class _Replicate:
+    def __init__(self, subject: ScenarioSubject, model: EcologyModel) -> None:
+        self.subject, self.model = subject, model
+        self.measures = MEASURES | model.catalogue.of(Measure)
+        self.probes = [*subject.probes, *subject.stops]
+        needs_births = any(self.measures[probe.measure].births for probe in self.probes)
+        self.log = BirthLog(model) if needs_births else None
+        self.recorded: dict[int, dict[str, Series]] = defaultdict(lambda: defaultdict(dict))
+
+    def run(self, outcome: Outcome) -> None:
+        model, subject = self.model, self.subject
+        end, every = subject.scenario.ticks, subject.every
+        marks = {t for p in self.probes for t in p.reading.during or [p.reading.at or 0]} | {end}
+        while True:
+            for probe in self.probes:
+                if self._is_due(probe):
+                    self._record(probe)
+            is_stopped = model.tick % every == 0 and any(
+                is_met(stop, self._series(stop).values(), self.measures[stop.measure].summary)
+                for stop in subject.stops
+            )
+            if is_stopped or model.tick == end or not model.running:
+                break
+            ticks = min(
+                every - model.tick % every, *(t - model.tick for t in marks if t > model.tick)
+            )
+            started = time.perf_counter()
+            (self.log or model).run(ticks)
+            outcome.seconds += time.perf_counter() - started
+        is_extinct = not model.running or (model.tick == end and not model.population)
+        ended = "extinct" if is_extinct else "stopped" if is_stopped else "finished"
+        outcome.ticks, outcome.ended, outcome.state_hash = model.tick, ended, model.state_hash()
+        for probe in subject.probes:
+            self._record(probe)
+            outcome.add(probe, self._series(probe), self.measures[probe.measure].summary)
+
+    def read(self, probe: Probe) -> dict[str, Any]:
+        """Return a measure's values now, by the ending of each one's column."""
+        reading, measure, model = probe.reading, self.measures[probe.measure], self.model
+        sample = Sample(model, model.survey(reading.analysis), self.subject.groups, self.log)
+        sample = sample.among(reading.among) if reading.among else sample
+        values = {}
+        for group, part in (sample.split(reading.by) if reading.by else {"": sample}).items():
+            try:
+                taken = measure.take(part, **reading.options)
+            except EcologyError:
+                raise
+            except Exception as error:
+                what = f'failed in measure "{measure.name}" at tick {model.tick}'
+                raise failure(model.catalogue.owner(measure), what, error) from error
+            named = dict(taken.items()) if hasattr(taken, "items") else {"": taken}
+            if not all(isinstance(value, Real | np.bool_ | None) for value in named.values()):
+                raise model.catalogue.error(measure, "it must return a number, or a dict of them.")
+            named = {key: np.nan if value is None else value for key, value in named.items()}
+            if measure.history:
+                return {"": {int(tick): value for tick, value in named.items()}}
+            values |= {".".join(filter(None, (group, str(key)))): v for key, v in named.items()}
+        return values
+
+    def _is_due(self, probe: Probe) -> bool:
+        reading, tick = probe.reading, self.model.tick
+        summary = reading.summary or self.measures[probe.measure].summary
+        is_followed = reading.curve or summary != "last" or probe in self.subject.stops
+        first, last = reading.during or (-1, -1)
+        is_regular = tick % self.subject.every == 0 and (is_followed or first <= tick <= last)
+        return is_regular or tick in (reading.at, first, last)
+
+    def _record(self, probe: Probe) -> None:
+        if not self.measures[probe.measure].history:
+            recorded, values = self.recorded[id(probe)], self.read(probe)
+            for part in dict.fromkeys([*recorded, *values]):
+                recorded[part][self.model.tick] = values.get(part, np.nan)
+
+    def _series(self, probe: Probe) -> dict[str, Series]:
+        is_history = self.measures[probe.measure].history
+        return self.read(probe) if is_history else self.recorded[id(probe)]
+
+
+def scenario_subject(
+    experiment: Experiment, cell: Cell, sweep: Mapping[str, Place], plugins: Sequence[Plugin]
+) -> ScenarioSubject:
+    """Return a cell, checked. `sweep` gives the place of each key of its point."""
+    scenario, catalogue = _scenario(experiment, cell, sweep, plugins)
+    own, stops = probes_of(experiment)
+    probes = [Probe(name, Reading(curve=True)) for name in ALWAYS]
+    measures = MEASURES | catalogue.of(Measure)
+    for probe in own:
+        if probe.name not in ALWAYS or probe.reading.by:
+            probes.append(probe)
+        elif probe.measure != probe.name or probe.reading.model_fields_set - {"of", "curve"}:
+            advice = f'results always have this column. Rename it, and say of = "{probe.measure}".'
+            raise experiment.error(probe.place, advice)
+    for probe in (*probes, *stops):
+        _check_probe(experiment, probe, measures, scenario, catalogue)
+    return ScenarioSubject(
+        scenario=scenario,
+        every=experiment.every or scenario.species.every,
+        probes=probes,
+        stops=stops,
+        groups=experiment.groups,
+        versions={plugin.name: plugin.version for plugin in catalogue.plugins},
+        helps={probe.name: measures[probe.measure].help for probe in probes},
+        kernel=tuple(f"{part.kind} {part.name}" for part in catalogue.parts),
+    )
+
+
+def _scenario(
+    experiment: Experiment, cell: Cell, sweep: Mapping[str, Place], plugins: Sequence[Plugin]
+) -> tuple[Scenario, Catalogue]:
+    treatment, here = experiment.treatments.get(cell.treatment, Treatment()), cell.treatment
+    given, folder = treatment.scenario or experiment.scenario, Path(experiment.file).parent
+    if given is None:
+        raise experiment.error((), 'say what to run, like scenario = "meadow".')
+    if isinstance(given, dict):
+        given = _from_folder(folder, "", given)
+    elif (folder / given).is_file() or Path(given).suffix:
+        given = folder / given
+    places: dict[str, Place] = {key: ("set", key) for key in experiment.set}
+    places |= {key: ("treatments", here, "set", key) for key in treatment.set} | dict(sweep)
+    changes = {} if experiment.ticks is None else {"ticks": experiment.ticks}
+    changes |= experiment.set | treatment.set
+    whole: Place = ("treatments", here, "scenario") if treatment.scenario else ("scenario",)
+
+    def load(base: Any, keys: Mapping[str, Any]) -> tuple[Scenario, Scenario, Catalogue]:
+        try:
+            loaded = load_scenario(base, _from_folder(folder, "", dict(keys)), plugins)
+            return loaded, *assemble(loaded, plugins)
+        except ScenarioError as error:
+            raise _placed(experiment, error, places, whole) from None
+
+    if not treatment.paint:
+        return load(given, changes | cell.point)[1:]
+    loaded, resolved, catalogue = load(given, changes)
+    complain: Callable[..., ScenarioError] = within(experiment.error, "treatments", here, "paint")
+    for index, stroke in enumerate(treatment.paint):
+        check_stroke(stroke, resolved, catalogue, within(complain, index))
+    strokes = [s.model_dump(exclude_defaults=True) for s in (*loaded.paint, *treatment.paint)]
+    whole = ("treatments", here, "paint")
+    return load(loaded, {"paint": strokes} | cell.point)[1:]
+
+
+def _from_folder(folder: Path, key: str, value: Any) -> Any:
+    """Return `value` with the paths of its images starting from the experiment's folder."""
+    if isinstance(value, dict):
+        return {inner: _from_folder(folder, inner, item) for inner, item in value.items()}
+    if isinstance(value, list):
+        return [_from_folder(folder, key, item) for item in value]
+    is_path = key.rpartition(".")[2] in ("map", "image") and isinstance(value, str)
+    return str(folder / value) if is_path and not value.startswith("data:") else value
+
+
+def _placed(
+    experiment: Experiment, error: ScenarioError, places: Mapping[str, Place], otherwise: Place
+) -> ScenarioError:
+    """Return a scenario's error, pointing at the key of the experiment that caused it."""
+    _, is_from_key, rest = str(error).partition(": --set ")
+    key, _, message = rest.partition(": ")
+    if not is_from_key or not places:
+        return experiment.error(otherwise, rest or str(error))
+    # The scenario names a stroke by its number, and stops at the first step that it does not know.
+    steps = {step.partition("[")[0] for step in key.split(".")}
+    nearest = max(reversed(places), key=lambda given: len(steps & set(given.split("."))))
+    is_related = key.split(".")[0].partition("[")[0] == nearest.split(".")[0].partition("[")[0]
+    return (
+        experiment.error(places[nearest], message)
+        if is_related
+        else experiment.error(otherwise, rest)
+    )
+
+
+def _check_probe(
+    experiment: Experiment,
+    probe: Probe,
+    measures: Mapping[str, Measure],
+    scenario: Scenario,
+    catalogue: Catalogue,
+) -> None:
+    reading, complain = probe.reading, within(experiment.error, *probe.place)
+    if probe.measure not in measures:
+        raise complain(("of",) * bool(reading.of), unknown("measure", probe.measure, measures))
+    measure = measures[probe.measure]
+    if reading.analysis not in (None, *catalogue.analyses):
+        raise complain(("analysis",), unknown("analysis", reading.analysis, catalogue.analyses))
+    for key in ("among", "by"):
+        if getattr(reading, key) and (measure.history or measure.births):
+            raise complain((key,), f'"{measure.name}" is taken of the whole world only.')
+    for key, ticks in (("at", [reading.at or 0]), ("during", reading.during or [0])):
+        if ticks[-1] > scenario.ticks:
+            raise complain((key,), f"the run ends at tick {scenario.ticks}.")
+        if measure.history and any(t % scenario.species.every for t in {*ticks} - {scenario.ticks}):
+            rule = f"a multiple of species.every, which is {scenario.species.every}"
+            raise complain((key,), f'"{measure.name}" comes from censuses, so give {rule}.')
+    _, *parameters = inspect.signature(measure.take).parameters.values()
+    named = {p.name: p for p in parameters if p.kind is not p.VAR_KEYWORD}
+    for key, value in reading.options.items():
+        if key in named:
+            _check_option(named[key].annotation, value, within(complain, key))
+        elif len(named) == len(parameters):
+            raise complain((key,), unknown("key", key, [*named, *Reading.model_fields]))
+    for name, parameter in named.items():
+        if parameter.default is parameter.empty and name not in reading.options:
+            raise complain((), f'the measure "{measure.name}" needs the key "{name}".')
+
+
+def _check_option(kind: Any, value: Any, complain: Callable[..., ScenarioError]) -> None:
+    if kind is not inspect.Parameter.empty and not isinstance(kind, str):
+        try:
+            pydantic.TypeAdapter(kind).validate_python(value, strict=True)
+        except pydantic.ValidationError as error:
+            rule = error.errors()[0]["msg"].replace("Input should", "It must")
+            raise complain((), f"{value!r} is not allowed. {rule}.") from None
