@@ -15,9 +15,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (runs.run, runs.resume, runs.lineage, runs.scenarios):
-    app.command()(command)
-for command in (experiments.experiment, experiments.experiments, experiments.tune):
+for command in (
+    *(runs.run, runs.resume, runs.lineage, runs.scenarios),
+    *(experiments.experiment, experiments.experiments, experiments.tune),
+):
     app.command()(command)
 
 

@@ -141,7 +141,8 @@ def heat_picture(results: "ExperimentResults", measure: str) -> Picture:
             axis.set_label_text(short(key, 40))
         axes.set(aspect="auto", title=short(treatment, 40) if results.experiment.treatments else "")
         for (y, x), value in np.ndenumerate(means) if max(means.shape) <= 6 else ():
-            ink = INK if np.isnan(value) or image.norm(value) > 0.55 else "white"
+            is_dark = value - ends[0] <= 0.55 * (ends[1] - ends[0])
+            ink = "white" if is_dark else INK
             axes.text(x, y, number_text(value), ha="center", va="center", color=ink)
     picture.colorbar(image, ax=panels, label=short(measure, 40), fraction=0.04)
     return picture

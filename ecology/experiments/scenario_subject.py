@@ -135,7 +135,7 @@ class _Replicate:
         reading, measure, model = probe.reading, self.measures[probe.measure], self.model
         sample = Sample(model, model.survey(reading.analysis), self.subject.groups, self.log)
         sample = sample.among(reading.among) if reading.among else sample
-        values = {}
+        values: dict[str, Any] = {}
         for group, part in (sample.split(reading.by) if reading.by else {"": sample}).items():
             try:
                 taken = measure.take(part, **reading.options)
@@ -255,7 +255,7 @@ def _placed(
         return experiment.error(otherwise, rest or str(error))
     # The scenario names a stroke by its number, and stops at the first step that it does not know.
     steps = {step.partition("[")[0] for step in key.split(".")}
-    nearest = max(reversed(places), key=lambda given: len(steps & set(given.split("."))))
+    nearest = max(reversed(list(places)), key=lambda given: len(steps & set(given.split("."))))
     is_related = key.split(".")[0].partition("[")[0] == nearest.split(".")[0].partition("[")[0]
     return (
         experiment.error(places[nearest], message)

@@ -154,14 +154,18 @@ class Experiment(Section):
     every: int | None = Field(None, ge=1, le=limits.TICKS, description="Ticks between readings.")
     control: Name | None = Field(None, description="The treatment to compare the others with.")
     set: Annotated[dict[str, Any], Dotted] = Field({}, description="Keys changed in every run.")
-    treatments: dict[Name, Treatment] = {}
-    grid: Annotated[dict[str, Annotated[list[Any], Field(min_length=1)]], Dotted] = {}
+    treatments: dict[Name, Treatment] = Field({}, description="Ways to run it, by name.")
+    grid: Annotated[dict[str, Annotated[list[Any], Field(min_length=1)]], Dotted] = Field(
+        {}, description="Values of keys, to run in every combination."
+    )
     hypercube: Hypercube | None = None
-    groups: dict[Name, dict[str, Any]] = {}
+    groups: dict[Name, dict[str, Any]] = Field({}, description="Kinds of animal, by name.")
     measures: Annotated[
         dict[Name, Reading], _if(list, lambda names: {str(name): {} for name in names})
-    ] = {}
-    stop: Annotated[list[Reading], _if(dict, lambda one: [one])] = []
+    ] = Field({}, description="What to record, by the name of its column.")
+    stop: Annotated[list[Reading], _if(dict, lambda one: [one])] = Field(
+        [], description="A replicate ends when any of these holds."
+    )
     tune: Tune | None = None
     _source: Source = PrivateAttr(default_factory=Source)
 

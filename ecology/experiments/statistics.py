@@ -78,6 +78,7 @@ def compare_means(some: Any, others: Any, paired: bool = False) -> Comparison:
         return Comparison(test, difference, note="too few values")
     difference = float(a.mean() - b.mean())
     if not (np.ptp(a - b) if paired else np.ptp(a) + np.ptp(b)):
+        difference = float(a[0] - b[0])  # the means may differ by rounding
         note = f"no variance: {'always different' if difference else 'always equal'}"
         return Comparison(test, difference, note=note)
     if paired:

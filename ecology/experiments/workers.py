@@ -89,7 +89,7 @@ class LocalWorkers(Workers):
             self._pools.popitem()[1].shutdown(kill_workers=True)
 
     def _submit(self, slot: int, job: Job) -> Future[Outcome]:
-        # loky spawns fresh interpreters that, unlike multiprocessing's, do not run the script again.
+        # loky spawns interpreters that, unlike multiprocessing's, do not run the script again.
         from loky import ProcessPoolExecutor
 
         if slot not in self._pools:
@@ -134,7 +134,8 @@ class DaskWorkers(Workers):
             raise EcologyError(f"cannot reach a Dask scheduler at {address}: {error}") from None
 
     def run(self, jobs: Sequence[Job]) -> Finished:
-        waiting, running = deque(jobs), {}
+        waiting = deque(jobs)
+        running: dict[Any, Job] = {}
         arrivals = self._distributed.as_completed(loop=self._client.loop)
         while waiting or running:
             # Enough to keep a large cluster busy, without sending every map at once.

@@ -1,0 +1,63 @@
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from ecology.experiments import statistics
+
+A, B = [19.1, 21.4, 20.2, 23.9, 18.0, 22.5], [15.0, 24.1, 12.7, 17.3, 14.9, 19.8]
+
+
+@pytest.mark.parametrize(("paired", "others"), [(False, B[:4]), (True, B)])
+def test_t_tests_agree_with_scipy(paired, others):
+    ours = statistics.compare_means(A, others, paired)
+    theirs = stats.ttest_rel(A, others) if paired else stats.ttest_ind(A, others, equal_var=False)
+    expected = (theirs.statistic, theirs.df, theirs.pvalue, *theirs.confidence_interval())
+    assert (ours.statistic, ours.df, ours.p, ours.low, ours.high) == pytest.approx(expected)
+
+
+def test_hedges_g_is_the_corrected_standardised_difference():
+    assert statistics.compare_means([1, 2, 3], [3, 4, 5]).effect == pytest.approx(-2 * 0.8)
+
+
+def test_intervals_cover_the_truth_95_times_in_100():
+    samples = np.random.default_rng(1).normal(size=(600, 2, 10))
+    means = [statistics.estimate_mean(a) for a, _ in samples]
+    effects = [statistics.compare_means(a + 1, b) for a, b in samples]
+    assert np.mean([e.low < 0 < e.high for e in means]) == pytest.approx(0.95, abs=0.03)
+    covered = [e.effect_low < 1 < e.effect_high for e in effects]
+    assert np.mean(covered) == pytest.approx(0.95, abs=0.03)
+
+
+def test_a_proportion_has_an_exact_interval():
+    estimate = statistics.estimate_proportion([True] * 20 + [math.nan])
+    assert (estimate.n, estimate.low, estimate.high) == pytest.approx((20, 0.025 ** (1 / 20), 1))
+
+
+def test_two_proportions_get_fishers_p_and_newcombes_interval():
+    test = statistics.compare_proportions([1] * 56 + [0] * 14, [1] * 48 + [0] * 32)
+    assert (test.low, test.high) == pytest.approx((0.0524, 0.3339), abs=1e-4)
+    assert statistics.compare_proportions([1] * 4, [0] * 4).p == pytest.approx(2 / 70)
+    assert statistics.compare_proportions([1] * 6, [0] * 5 + [1], True).p == pytest.approx(2 / 32)
+
+
+def test_holm_steps_down_and_skips_what_was_not_tested():
+    adjusted = statistics.holm([0.04, math.nan, 0.01, 0.03, 0.6])
+    assert adjusted == pytest.approx([0.09, math.nan, 0.04, 0.09, 0.6], nan_ok=True)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("some", "others", "note"),
+    [
+        ([2, 2], [1, 1], "no variance: always different"),
+        ([0.1] * 3, [0.1] * 7, "no variance: always equal"),
+        ([1], [1, 2], "too few values"),
+        ([math.nan] * 2, [1, 2], "too few values"),
+    ],
+)
+def test_an_undefined_test_says_why(some, others, note):
+    test = statistics.compare_means(some, others)
+    assert test.note == note
+    assert math.isnan(test.p)
