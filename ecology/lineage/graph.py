@@ -11,7 +11,7 @@ from ecology.lineage.history import History
 
 # Okabe and Ito's colours, then Paul Tol's: both sets are made for colour-blind readers.
 PALETTE = (
-    *("#332288", "#0072b2", "#d55e00", "#cc79a7", "#e69f00", "#009e73", "#882255", "#56b4e9"),
+    *("#332288", "#d55e00", "#0072b2", "#cc79a7", "#e69f00", "#009e73", "#882255", "#56b4e9"),
     *("#661100", "#aa4499", "#117733", "#ee3377", "#44aa99", "#997700", "#6699cc", "#555555"),
     *("#cc6677", "#004488", "#999933", "#994455"),
 )

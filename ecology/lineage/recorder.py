@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ecology.engine.state import State
+from ecology.engine.state import NO_ORIGIN, State
 from ecology.errors import EcologyError, ScenarioError, unknown
 from ecology.lineage.history import History
 from ecology.lineage.population import Population
@@ -44,6 +44,15 @@ class Recorder:
             history.record(self._state, population, self._groups(name, population), scheduled=True)
         self._state.origins[population.rows] = np.arange(len(population))
         self._surveys, self._just_counted = {}, population
+
+    def start_again(self) -> None:
+        """Forget every census, and take a first one, to which all the animals are founders."""
+        self._state.origins[self._state.rows] = NO_ORIGIN
+        for name, history in self.histories.items():
+            self.histories[name] = History(
+                Tracker(history.tracker.min_size, history.tracker.confirm)
+            )
+        self.take_census()
 
     def species_count(self) -> int:
         """Return the number of species now, without copying a history if none is needed."""

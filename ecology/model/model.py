@@ -199,6 +199,9 @@ class EcologyModel(MesaModel):
         with deferred_interrupt():
             started = time.perf_counter()
             with self._broken_if_it_fails():
+                if self.tick == 0 and any(stroke.tick == 0 for stroke in self.setup.paint):
+                    self._recorder.start_again()  # what was painted at tick 0 is part of the start
+                    self._refill_collector()
                 self._driver.advance(ticks, self.population)
             fitting = int(ticks * _BATCH_SECONDS / (time.perf_counter() - started + 1e-6))
             self._batch = max(min(fitting, 2 * self._batch), 1)
@@ -274,11 +277,15 @@ class EcologyModel(MesaModel):
         self.memory = copy.deepcopy(snapshot.memory)
         self.state.restore(snapshot.arrays, snapshot.origins, snapshot.deaths, snapshot.flows)
         self._recorder.histories = {name: h.copy() for name, h in snapshot.histories.items()}
-        for census in self._recorder.main.censuses:
-            row = (census.tick, sum(census.counts), len(set(census.species)))
-            for column, value in zip(self.datacollector.model_vars.values(), row, strict=True):
-                column.append(value)
+        self._refill_collector()
         self._note_extinction()
+
+    def _refill_collector(self) -> None:
+        if self.datacollector.model_reporters.get("species") is _count_species:
+            censuses, columns = self._recorder.main.censuses, self.datacollector.model_vars
+            columns["tick"] = [census.tick for census in censuses]
+            columns["population"] = [sum(census.counts) for census in censuses]
+            columns["species"] = [len(set(census.species)) for census in censuses]
 
 
 def _count_species(model: EcologyModel) -> int:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ecology.lineage.census import Frame
 from ecology.lineage.graph import describe
+from ecology.lineage.history import MOST_FRAMES
 from ecology.lineage.survey import Survey
 from ecology.model.model import EcologyModel
 from ecology.results import story
@@ -44,7 +45,7 @@ def report_html(model: EcologyModel, analysis: str | None = None) -> str:
         "population": charts.population_picture(model, analysis),
         "gene_count": len(trends),
         "most_trends": genes.MOST_TRENDS,
-        "gene_means": trends and graph and genes.gene_means_picture(model, analysis),
+        "gene_means": model.tick and trends and graph and genes.gene_means_picture(model, analysis),
         "most_species": genes.MOST_SPECIES,
         "alleles": compared and model.catalogue.genes and genes.alleles_picture(model, analysis),
         "compared": compared,
@@ -75,13 +76,22 @@ def _maps(model: EcologyModel, survey: Survey) -> dict[str, Any]:
             (caption, frame.tick, maps.map_picture(model, frame))
             for caption, frame in zip(captions, frames, strict=False)
         ],
-        "maps_across": 1 if aspect > 2.5 else 2 if aspect > 1.4 else 3 if len(frames) < 7 else 4,
+        "maps_across": _maps_across(len(frames), aspect),
+        "has_every_split": len(survey.history.frames) < MOST_FRAMES,
         "map_aspect": aspect,
         "is_stretched": aspect != state.width / state.height,
         "ground": seen + [items[n] for n in np.unique([frame.item for frame in frames]) if n],
         "on_maps": np.unique(np.concatenate([frame.animals[:, 2] for frame in frames])).tolist(),
         "shading": catalogue.shading,
     }
+
+
+def _maps_across(count: int, aspect: float) -> int:
+    if aspect > 1.4:
+        return 1 if aspect > 2.5 else 2
+    if aspect < 0.4:
+        return 6
+    return 2 if count in (1, 2, 4) else 3 if count < 10 else 4
 
 
 def _split_caption(survey: Survey, frame: Frame) -> str:

@@ -32,7 +32,7 @@ def headline(graph: nx.DiGraph) -> str:
     )
     start, living = f"{_spelt(founders).capitalize()} species", _spelt(fates["living"])
     if not fates["living"]:
-        return f"All had died by tick {max(t for _, t in graph.nodes(data='ended')):,}."
+        return f"All had died by tick {max(tick for _, tick in graph.nodes(data='ended')):,}."
     if end == 0:
         return f"{start} at the start: no time has passed."
     events = {"split": "split", "fused": "fusion", "extinct": "extinction"}
@@ -59,9 +59,10 @@ def contrast(model: EcologyModel, survey: Survey, one: int, other: int) -> str:
     ways = [f"{name} ({means[name][0]:.1f} against {means[name][1]:.1f})" for name in widest]
     share = survey.mating_shares([one, other])[0, 1]
     mating = f"{percent(share) if share else 'None'} of the sampled pairs between"
+    pair = f"species {one} and {other}"
     if not ways:
-        return f"{mating} species {one} and {other} could mate."
-    return f"Species {one} and {other} differ most in {_listed(ways)}. {mating} them could mate."
+        return f"{mating} {pair} could mate."
+    return f"{pair.capitalize()} differ most in {_listed(ways)}. {mating} them could mate."
 
 
 def common_rules(

@@ -127,6 +127,13 @@ def test_later_founders_join_their_kind_or_make_a_root(planted):
     assert edges(model) == {}
 
 
+def test_founders_painted_before_the_first_tick_are_part_of_the_start(planted):
+    model = planted({}).add(0, 20).add(9, 10).wait(2)
+    assert story(model) == {1: (0, 20, "living", 20), 2: (0, 20, "living", 10)}
+    assert len(model.survey().history.frames[0].animals) == 30
+    assert model.datacollector.model_vars["population"] == [30, 30, 30]
+
+
 def test_life_can_start_again_after_all_have_died(planted):
     model = planted({0: 20}).kill(0).wait().add(0, 20).wait(2)
     assert story(model) == {1: (0, 10, "extinct", 0), 2: (20, 30, "living", 20)}

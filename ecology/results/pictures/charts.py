@@ -20,7 +20,7 @@ from ecology.results.pictures.style import (
 )
 from ecology.scenario.schema import NOTHING, Stroke
 
-_MOST_IN_KEY = 24
+_MOST_IN_KEY = 17
 _TOTAL = "#aab2bb"
 _DEATH_PERIODS = 100
 # Paul Tol's light colours, so that no cause is taken for a species.
@@ -54,9 +54,9 @@ def _action(stroke: Stroke) -> str:
 
 
 def species_key(survey: Survey) -> list[Artist]:
-    """Return legend entries for the species; if there are many, for those that grew largest."""
-    peaks = dict(survey.lineage.nodes(data="peak"))
-    largest = sorted(peaks, key=lambda number: -peaks[number])[:_MOST_IN_KEY]
+    """Return legend entries for the species; of many, the largest, with the living first."""
+    nodes = survey.lineage.nodes
+    largest = sorted(nodes, key=lambda n: (-nodes[n]["count"], -nodes[n]["peak"]))[:_MOST_IN_KEY]
     return [
         Line2D([], [], color=species_colour(number), linewidth=3, label=f"species {number}")
         for number in sorted(largest)
@@ -69,13 +69,16 @@ def draw_population(axes: Axes, model: EcologyModel, analysis: str | None = None
     survey = model.survey(analysis)
     key, totals = species_key(survey), survey.population
     time_axis(axes, survey.tick, stroke_marks(model))
-    if len(survey.lineage) > 1 or not survey.living:
+    if len(survey.lineage) > 1:
         key += axes.plot(
             totals["tick"], totals["population"], color=_TOTAL, linewidth=1.2, label="all animals"
         )
     for _, rows in survey.species.groupby("species"):
-        colour, marker = species_colour(rows["species"].iloc[0]), "o" * (len(rows) == 1)
-        axes.plot(rows["tick"], rows["count"], color=colour, marker=marker)
+        node = survey.lineage.nodes[rows["species"].iloc[0]]
+        line = rows[["tick", "count"]].to_numpy()
+        if node["fate"] == "extinct":
+            line = np.vstack([line, (node["ended"], 0)])
+        axes.plot(*line.T, color=node["colour"], marker="o" * (len(line) == 1))
     axes.set(ylabel="animals", ylim=(0, 1.06 * max(totals["population"].max(), 1)))
     whole_numbers(axes.yaxis, 5)
     axes.grid(axis="y")

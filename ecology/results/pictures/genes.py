@@ -27,7 +27,6 @@ MOST_TRENDS, MOST_SPECIES = 9, 12
 _MOST_POINTS = 400
 _FEWEST_ON_TERRAIN = 5
 _MOST_TERRAINS = 6
-_GENES_ACROSS = 8
 
 
 def largest_species(survey: Survey, most: int = MOST_SPECIES) -> list[int]:
@@ -121,7 +120,8 @@ def alleles_picture(model: EcologyModel, analysis: str | None = None) -> Picture
     shown = largest_species(survey)
     last = survey.history.censuses[-1]
     shares = {n: last.alleles_of(n).sum(axis=0) / last.by_species()[n] for n in shown}
-    bands = math.ceil(len(genes) / _GENES_ACROSS) or 1
+    has_long_names = any(len(gene.name) > 9 for gene in genes)
+    bands = math.ceil(len(genes) / (6 if has_long_names else 8)) or 1
     across = math.ceil(len(genes) / bands) or 1
     # Hundreds of small axes would take seconds, so all share one, which is measured in inches.
     row = 0.75 if len(shown) * bands <= 8 else 0.36
@@ -139,7 +139,7 @@ def alleles_picture(model: EcologyModel, analysis: str | None = None) -> Picture
         left, top = margin + place % across * column, place // across * band + 0.3
         labels, width = gene.labels, 0.88 * column
         step = width / len(labels)
-        axes.text(left, top - 0.04, short(gene.name, int(10 * column)), weight="bold")
+        axes.text(left, top - 0.04, short(gene.name, int(9.5 * column)), weight="bold")
         for line, number in enumerate(shown, 1):
             floor, tallest = top + line * row, row - 0.07
             if place % across == 0:
@@ -150,7 +150,7 @@ def alleles_picture(model: EcologyModel, analysis: str | None = None) -> Picture
                 height = tallest * shares[number][place, allele]
                 boxes.append(_box(left + (allele + 0.08) * step, floor, 0.84 * step, height))
                 colours.append(species_colour(number))
-        for allele in range(0, len(labels), math.ceil(len(labels) / 7)):
+        for allele in range(0, len(labels), 1 if len(labels) <= 8 else math.ceil(len(labels) / 5)):
             axes.text(
                 left + (allele + 0.5) * step,
                 top + len(shown) * row + 0.05,

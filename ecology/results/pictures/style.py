@@ -16,6 +16,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 
 from ecology.errors import RunFolderError, unknown
@@ -69,7 +70,8 @@ class Picture(Figure):
     """A Matplotlib figure, sized in inches, that needs no pyplot. Fill it inside `styled()`."""
 
     def __init__(self, width: float = WIDTH, height: float = 3.6, *, fit: bool = True) -> None:
-        super().__init__((width, height), layout="constrained" if fit else None)
+        margins = ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.06)
+        super().__init__((width, height), layout=margins if fit else None)
 
     @styled()
     def render(self, kind: str = "svg") -> bytes:
@@ -105,7 +107,8 @@ class Picture(Figure):
 def short(text: str, most: int = 24) -> str:
     """Return a name on one line, cut to fit in a picture."""
     line = " ".join(text.split())
-    return line if len(line) <= most else f"{line[: most - 1]}…"
+    tail = most // 4  # long names often differ only at the end
+    return line if len(line) <= most else f"{line[: most - tail - 1]}…{line[len(line) - tail :]}"
 
 
 def whole_numbers(axis: Axis, most: int = 6) -> None:
@@ -120,7 +123,7 @@ def time_axis(
     """Make x the ticks up to `end`, with a line at each of `marks`, named unless it is `small`."""
     span = max(end, 1)
     axes.set_xlim(-0.01 * span, 1.01 * span)
-    whole_numbers(axes.xaxis, 2 if small else 8)
+    whole_numbers(axes.xaxis, 3 if small else 8)
     if not small:
         axes.set_xlabel("tick")
     # A brush in the dashboard makes thousands of strokes: one line for each step of the axis.
