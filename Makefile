@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint bench validate
+.PHONY: run test lint bench validate docs-tables format-1-run
 
 run: .venv/.run
 	$(BIN)/ecology run river
@@ -21,6 +21,14 @@ bench: .venv/.dev
 
 validate: .venv/.dev
 	$(BIN)/pytest -n 2 -m validation -rP
+
+docs-tables: .venv/.run
+	$(BIN)/python docs/tables.py
+
+# Written once; it refuses to write over the folder.
+format-1-run: .venv/.run
+	$(BIN)/ecology run tests/fixtures/format-1/scenario.toml --out tests/fixtures/format-1/run
+	rm $(addprefix tests/fixtures/format-1/run/,report.html lineage.svg)
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv

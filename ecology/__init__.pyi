@@ -51,6 +51,7 @@ from .plugins.parts import Terrain as Terrain
 from .plugins.studies import Study as Study
 from .results.exports import export_lineage as export_lineage
 from .results.exports import read_lineage as read_lineage
+from .results.folder import check_replay as check_replay
 from .results.folder import claim_folder as claim_folder
 from .results.folder import load_run as load_run
 from .results.folder import replay_run as replay_run

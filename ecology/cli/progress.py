@@ -3,12 +3,10 @@
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
 _STOPS = (signal.SIGINT, signal.SIGTERM)
 _ECHO_SECONDS = 1.0  # `timeout` and other wrappers pass one signal on twice
 
@@ -43,18 +41,6 @@ class Watcher:
         elif time.monotonic() > self._heard_at + _ECHO_SECONDS:
             signal.signal(number, signal.SIG_DFL)
             signal.raise_signal(number)
-
-    def wait_for(self, work: Callable[[], T]) -> T:
-        """Do the work on another thread: this one must hear signals even if a plugin loops."""
-        with ThreadPoolExecutor(1, "ecology-run") as pool:
-            future = pool.submit(work)
-            while not (self.signal or future.done()):
-                wait([future], timeout=0.1)
-            if not wait([future], timeout=2).done:
-                say("Still saving. Press Ctrl-C again to stop at the last checkpoint instead.")
-            while not future.done():
-                wait([future], timeout=0.1)
-            return future.result()
 
 
 @contextmanager

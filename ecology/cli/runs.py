@@ -72,7 +72,7 @@ def resume(
 def _finish(model: "ecology.EcologyModel", ticks: int, folder: Path, as_json: bool) -> None:
     say(f"Running {model.setup.name} with seed {model.seed}.")
     with watching(model.tick, model.tick + ticks) as watcher:
-        summary = watcher.wait_for(lambda: ecology.run_into(model, ticks, folder, watcher))
+        summary = ecology.run_into(model, ticks, folder, watcher)
     if as_json:
         echo(json.dumps(summary))
     else:
@@ -105,9 +105,11 @@ def lineage(
             folder, overrides, plugins=plugins or [], on_compile=say_compiling
         )
         with watching(0, ticks) as watcher:
-            watcher.wait_for(lambda: model.run(ticks, watcher))
+            model.run(ticks, watcher)
         if watcher.signal:
             raise Exit(128 + watcher.signal)
+        if all(key.casefold().startswith("species.") for key in overrides):
+            ecology.check_replay(folder, model)
         graph = model.lineage
     else:
         graph = ecology.read_lineage(folder)

@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -22,6 +23,7 @@ DERIVED = (
     *(f"{table}.csv" for table in ("population", "species", "alleles", "animals")),
     *(f"lineage.{ending}" for ending in ("graphml", "nwk", "svg")),
     REPORT,
+    "scenario.toml",
     "run.json",
 )
 PathLike = str | os.PathLike[str]
@@ -57,12 +59,20 @@ def save_run(model: EcologyModel, folder: PathLike | None = None) -> Path:
 def write_progress(model: EcologyModel, folder: Path) -> None:
     """Write just what `load_run` needs. Whenever this is killed, the files that are left agree."""
     notes, snapshot = provenance(model), model.snapshot()
+    found = _notes_in(folder)
+    saved, is_stale = notes | found, found.get("state_hash") != notes["state_hash"]
+    if (saved["name"], saved["seed"]) != (notes["name"], notes["seed"]):
+        raise RunFolderError(f"{folder} holds another run, and a run is never overwritten.")
+    if saved["ticks"] > model.tick:
+        advice = "Is another process running it?"
+        raise RunFolderError(f"{folder} has reached tick {saved['ticks']:,} already. {advice}")
     with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
         for abandoned in drafts_in(folder):
             abandoned.unlink()
         with replacing(folder / CHECKPOINT) as draft:
             write_checkpoint(draft, snapshot, notes)
-            for name in DERIVED:
+            for name in DERIVED if is_stale else ():
                 (folder / name).unlink(missing_ok=True)
         with replacing(folder / "run.json") as draft:
             draft.write_text(json.dumps(notes, indent=1, ensure_ascii=False), encoding="utf-8")
@@ -118,12 +128,29 @@ def replay_run(
     return model, snapshot.tick
 
 
+def check_replay(folder: PathLike, model: EcologyModel) -> None:
+    """Warn if a model has reached the tick of the run in a folder, but not its state."""
+    notes = _notes_in(folder)
+    if notes.get("ticks") == model.tick and notes["state_hash"] != model.state_hash():
+        cause = "a plugin has changed, or animals or layers were edited outside a process"
+        warnings.warn(f"{folder}: the replay is not the same run: {cause}.", stacklevel=2)
+
+
+def _notes_in(folder: PathLike) -> dict[str, Any]:
+    """Return the gist of run.json. A damaged one is no loss: the checkpoint holds the same."""
+    path = Path(folder, "run.json")
+    with suppress(OSError, LookupError, TypeError, ValueError):
+        notes = json.loads(path.read_bytes())
+        check_format(path, notes)
+        return {key: notes[key] for key in ("name", "seed", "state_hash")} | {
+            "ticks": int(notes["ticks"])
+        }
+    return {}
+
+
 def _checkpoint_in(folder: PathLike) -> Path:
     path = Path(folder, CHECKPOINT)
-    # The checkpoint holds all that run.json does, so a damaged one is simply written again.
-    with suppress(OSError, LookupError, TypeError, ValueError):
-        notes = path.with_name("run.json")
-        check_format(notes, json.loads(notes.read_bytes()))
+    _notes_in(folder)  # a later format may keep its checkpoint elsewhere
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
         raise RunFolderError(f"{folder} is not a run folder: it has no {CHECKPOINT}.")
     return path

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ecology.model.model import EcologyModel
-from ecology.results.folder import CHECKPOINT, write_progress, write_run
+from ecology.results.folder import PathLike, write_progress, write_run
 
 CHECKPOINT_SECONDS = 30.0
 _MOST_TIME_SAVING = 0.05  # a share of the run
@@ -15,15 +15,15 @@ _MOST_TIME_SAVING = 0.05  # a share of the run
 def run_into(
     model: EcologyModel,
     ticks: int,
-    folder: Path,
+    folder: PathLike,
     watch: Callable[[EcologyModel], object] | None = None,
     checkpoint_seconds: float = CHECKPOINT_SECONDS,
 ) -> dict[str, Any]:
     """Run a model, write its folder, and return a summary. `watch` is as for `EcologyModel.run`."""
     if model.tick + ticks > model.setup.ticks:  # so that a resume knows how far is left to go
         model.setup = model.setup.model_copy(update={"ticks": model.tick + ticks})
-    if not (folder / CHECKPOINT).exists():
-        write_progress(model, folder)
+    folder = Path(folder)
+    write_progress(model, folder)  # so that a folder which cannot be written is found out now
     steps_before, started = model.animal_steps, time.perf_counter()
     aside, due = 0.0, started + checkpoint_seconds
 
