@@ -18,6 +18,9 @@ from .experiments.runner import Progress as Progress
 from .experiments.runner import run_experiment as run_experiment
 from .experiments.sample import Sample as Sample
 from .experiments.schema import Experiment as Experiment
+from .experiments.statistics import compare_means as compare_means
+from .experiments.statistics import estimate_mean as estimate_mean
+from .experiments.statistics import holm as holm
 from .experiments.tuning import Tuning as Tuning
 from .experiments.tuning import tune as tune
 from .lineage.graph import newick as newick
@@ -36,6 +39,11 @@ from .plugins.declarations import Setting as Setting
 from .plugins.declarations import Trait as Trait
 from .plugins.declarations import Uses as Uses
 from .plugins.hooks import hookimpl as hookimpl
+from .plugins.papers import Claim as Claim
+from .plugins.papers import Exhibit as Exhibit
+from .plugins.papers import Finding as Finding
+from .plugins.papers import PublishedStudy as PublishedStudy
+from .plugins.papers import Scene as Scene
 from .plugins.parts import Analysis as Analysis
 from .plugins.parts import Barrier as Barrier
 from .plugins.parts import Behaviour as Behaviour
@@ -82,3 +90,7 @@ from .scenario.files import scenario_text as scenario_text
 from .scenario.overrides import parse_assignments as parse_assignments
 from .scenario.schema import Scenario as Scenario
 from .scenario.schema import Stroke as Stroke
+from .studies.evidence import Evidence as Evidence
+from .studies.running import StudyResults as StudyResults
+from .studies.running import published_studies as published_studies
+from .studies.running import run_study as run_study

@@ -5,7 +5,7 @@ import warnings
 
 import typer
 
-from ecology.cli import experiments, runs
+from ecology.cli import experiments, runs, study
 from ecology.errors import EcologyError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ for command in (
     *(experiments.experiment, experiments.experiments, experiments.tune),
 ):
     app.command()(command)
+app.add_typer(study.app, name="study")
 
 
 def main() -> None:

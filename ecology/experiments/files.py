@@ -8,7 +8,7 @@ from typing import Any
 from ecology.errors import ScenarioError, unknown
 from ecology.experiments.schema import Experiment
 from ecology.plugins.studies import ExperimentFile, Study
-from ecology.scenario.files import available_plugins
+from ecology.scenario.files import offers_to
 from ecology.scenario.overrides import override
 from ecology.scenario.schema import Scenario
 from ecology.scenario.source import Source
@@ -19,7 +19,7 @@ ExperimentLike = Experiment | Mapping[str, Any] | str | os.PathLike[str]
 def bundled_experiments(plugins: Iterable[Any] = ()) -> dict[str, Path]:
     """Return by name the experiment files that the installed plugins, and `plugins`, offer."""
     paths: dict[str, Path] = {}
-    for offer in (offer for plugin in available_plugins(plugins) for offer in plugin.offers):
+    for offer in offers_to("ecology_experiments", plugins):
         if isinstance(offer, ExperimentFile):
             paths.setdefault(offer.path.stem.casefold(), offer.path)
     return paths
@@ -28,7 +28,7 @@ def bundled_experiments(plugins: Iterable[Any] = ()) -> dict[str, Path]:
 def registered_studies(plugins: Iterable[Any] = ()) -> dict[str, Study]:
     """Return by name the studies that the installed plugins, and `plugins`, offer."""
     studies: dict[str, Study] = {}
-    for offer in (offer for plugin in available_plugins(plugins) for offer in plugin.offers):
+    for offer in offers_to("ecology_studies", plugins):
         if isinstance(offer, Study):
             studies.setdefault(offer.name.casefold(), offer)
     return studies

@@ -204,9 +204,10 @@ class ExperimentResults:
         [settings] = (c["settings"] for c in self.manifest["cells"] if c["label"] == cell)
         return studies[name].model(studies[name].settings.model_validate(settings), seed)
 
-    def save(self, report: bool = True) -> None:
-        """Write the tables, and the report."""
-        names = {"results": "table"} | {n: n for n in ("curves", "summary", "comparisons")}
+    def save(self, report: bool = True, comparisons: bool = True) -> None:
+        """Write the tables, and the report. Comparing many cells takes a while."""
+        names = {"results": "table"} | {n: n for n in ("curves", "summary")}
+        names |= {"comparisons": "comparisons"} if comparisons else {}
         names |= {"sensitivity": "sensitivity"} if self.experiment.hypercube else {}
         with writing(self.folder):
             for file, table in names.items():

@@ -69,7 +69,9 @@ def estimate_proportion(values: Any, method: str = "exact") -> Estimate:
     return Estimate(len(x), float(x.mean()), float(low), float(high))
 
 
-def compare_means(some: Any, others: Any, paired: bool = False) -> Comparison:
+def compare_means(
+    some: Any, others: Any, paired: bool = False, confidence: float = CONFIDENCE
+) -> Comparison:
     """Return Welch's t test of `some` against `others`, or the paired t test."""
     test = "paired t" if paired else "Welch t"
     a, b = _pairs(some, others) if paired else (_defined(some), _defined(others))
@@ -89,7 +91,7 @@ def compare_means(some: Any, others: Any, paired: bool = False) -> Comparison:
         error = math.sqrt(parts.sum())
         df = float(parts.sum() ** 2 / (parts**2 / [len(a) - 1, len(b) - 1]).sum())
     t = difference / error
-    low, high = map(float, stats.t.interval(CONFIDENCE, df, difference, error))
+    low, high = map(float, stats.t.interval(confidence, df, difference, error))
     p = float(2 * stats.t.sf(abs(t), df))
     return Comparison(test, difference, low, high, t, df, p, *_hedges(a, b, paired))
 

@@ -101,7 +101,7 @@ def study_subject(
     plugins: Sequence[loading.Plugin],
 ) -> StudySubject:
     """Return a cell, checked. `sweep` gives the place of each key of its point."""
-    studies = _studies(available_plugins(plugins))
+    studies = _studies(available_plugins(plugins, "ecology_studies"))
     if experiment.study not in studies:
         raise experiment.error(("study",), unknown("study", experiment.study, studies))
     plugin, study = studies[experiment.study]

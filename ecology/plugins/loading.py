@@ -39,12 +39,12 @@ def installed() -> dict[str, metadata.EntryPoint]:
     return {point.name.casefold(): point for point in sorted(points, key=lambda p: p.name)}
 
 
-def load_installed(name: str) -> Plugin:
-    """Load a plugin of the entry-point group `ecology`."""
+def load_installed(name: str, hooks: Iterable[str] = HOOKS) -> Plugin:
+    """Load a plugin of the entry-point group `ecology`, with what it offers to these hooks."""
     point = installed()[name]
     with _explaining(name, "could not be imported"):
         module = point.load()
-    return Plugin(name, point.dist.version if point.dist else "", _ask(name, module))
+    return Plugin(name, point.dist.version if point.dist else "", _ask(name, module, hooks))
 
 
 def load_extras(sources: Iterable[Any]) -> list[Plugin]:
@@ -109,7 +109,7 @@ def _importing_from(folder: Path) -> Iterator[None]:
                     del sys.modules[name]
 
 
-def _ask(name: str, source: object) -> tuple[Any, ...]:
+def _ask(name: str, source: object, hooks: Iterable[str] = HOOKS) -> tuple[Any, ...]:
     manager = pluggy.PluginManager("ecology")
     manager.add_hookspecs(Hooks)
     try:
@@ -121,8 +121,8 @@ def _ask(name: str, source: object) -> tuple[Any, ...]:
             where = _place_of(caller.get_hookimpls()[0].function)
             raise PluginError(f'plugin "{name}": {where}: {unknown("hook", caller.name, HOOKS)}')
     offers: list[Any] = []
-    for hook, kind in HOOKS.items():
-        caller = getattr(manager.hook, hook)
+    for hook in hooks:
+        kind, caller = HOOKS[hook], getattr(manager.hook, hook)
         with _explaining(name, f"failed in {hook}"):
             answers = [list(a) if isinstance(a, Iterator) else a for a in caller()]
         for implementation in caller.get_hookimpls():

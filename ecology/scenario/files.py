@@ -19,22 +19,27 @@ from ecology.scenario.source import Place, Source
 ScenarioLike = Scenario | Mapping[str, Any] | str | os.PathLike[str]
 
 
-def available_plugins(plugins: Iterable[Any] = ()) -> list[loading.Plugin]:
-    """Return `plugins`, and then every installed plugin that loads."""
+def available_plugins(plugins: Iterable[Any], hook: str) -> list[loading.Plugin]:
+    """Return `plugins`, and then every installed plugin that loads, asked only for one hook."""
     names = sorted(loading.installed(), key=lambda name: name != "standard")
     found = loading.load_extras(plugins)
     for name in names:
         try:
-            found.append(loading.load_installed(name))
+            found.append(loading.load_installed(name, [hook]))
         except PluginError:
             continue  # a broken plugin must not stop scenarios that do not use it
     return found
 
 
+def offers_to(hook: str, plugins: Iterable[Any]) -> list[Any]:
+    """Return what the installed plugins offer to one hook, after all that `plugins` offer."""
+    return [offer for plugin in available_plugins(plugins, hook) for offer in plugin.offers]
+
+
 def bundled_scenarios(plugins: Iterable[Any] = ()) -> dict[str, Path]:
     """Return by name the scenarios that the installed plugins, and `plugins`, offer."""
     paths: dict[str, Path] = {}
-    for offer in (offer for plugin in available_plugins(plugins) for offer in plugin.offers):
+    for offer in offers_to("ecology_scenarios", plugins):
         if isinstance(offer, Path):
             paths.setdefault(offer.stem.casefold(), offer)
     return paths

@@ -1,17 +1,14 @@
-"""Four published studies of learning and evolution."""
+"""The plugin `studies`: four published studies of learning and evolution."""
 
-from ecology import Study, hookimpl
-from ecology_studies.construction import ConstructionModel, ConstructionSettings
-from ecology_studies.explorers import ExplorersModel, ExplorersSettings
-from ecology_studies.parity import ParityModel, ParitySettings
-from ecology_studies.seasons import SeasonsModel, SeasonsSettings
+from importlib import import_module
+
+import ecology
+from ecology import hookimpl
+
+NAMES = ("parity", "seasons", "explorers", "construction")
 
 
 @hookimpl
-def ecology_studies() -> list[Study]:
-    return [
-        Study("parity", ParityModel, ParitySettings, step="generation"),
-        Study("seasons", SeasonsModel, SeasonsSettings, step="generation"),
-        Study("explorers", ExplorersModel, ExplorersSettings),
-        Study("construction", ConstructionModel, ConstructionSettings, step="generation"),
-    ]
+def ecology_studies() -> "list[ecology.Study]":
+    # Imported here, so that looking for a scenario does not wait for them.
+    return [import_module(f"{__name__}.{name}.study").STUDY for name in NAMES]

@@ -15,6 +15,7 @@ Origin = Literal["published", "our choice"]
 Overrides = Mapping[str, Any]
 Rules = TypeVar("Rules", bound=NamedTuple)
 
+SEED = 1
 CHANCE: dict[str, Any] = {"ge": 0, "le": 1}
 
 
@@ -52,8 +53,8 @@ class Settings(BaseModel):
     )
 
     @classmethod
-    def origin(cls, name: str) -> Origin:
-        return cls._notes(name)["origin"]
+    def origins(cls) -> dict[str, Origin]:
+        return {name: cls._notes(name)["origin"] for name in cls.model_fields}
 
     @classmethod
     def repairs(cls) -> dict[str, Repair]:
@@ -83,6 +84,20 @@ class Preset:
 
     def settings(self, treatment: str) -> dict[str, Any]:
         return {**self.overrides, **self.treatments[treatment]}
+
+    def tables(self) -> dict[str, Any]:
+        """Return the experiment that runs it."""
+        treatments = {name: {"set": dict(changes)} for name, changes in self.treatments.items()}
+        return {
+            "replicates": self.replicates,
+            "seed": SEED,
+            "set": dict(self.overrides),
+            "treatments": treatments,
+        }
+
+
+def experiments(presets: Mapping[str, Preset]) -> dict[str, dict[str, Any]]:
+    return {name: preset.tables() for name, preset in presets.items()}
 
 
 class StudyModel(mesa.Model, ABC):

@@ -57,7 +57,7 @@ def test_every_step_has_the_same_finite_measures_until_the_run_ends(study, treat
 def test_settings_say_what_they_mean_and_where_they_come_from(study):
     settings = MODELS[study].settings_type
     assert all(field.description for field in settings.model_fields.values())
-    assert {settings.origin(name) for name in settings.model_fields} == {"published", "our choice"}
+    assert set(settings.origins().values()) == {"published", "our choice"}
 
 
 @pytest.mark.parametrize(
@@ -95,4 +95,4 @@ def test_a_repaired_setting_can_be_put_back(study):
     assert settings.repairs()
     for name, repair in settings.repairs().items():
         assert settings(**{name: repair.was}) != settings()
-        assert settings.origin(name) == "our choice"
+        assert settings.origins()[name] == "our choice"

@@ -1,0 +1,1 @@
+"""Published studies: running their experiments, judging their claims, and reporting both."""

@@ -1,0 +1,126 @@
+"""Running a published study with the experiment runner, and judging what it found."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ecology.errors import EcologyError, unknown
+from ecology.experiments.files import load_experiment, registered_studies
+from ecology.experiments.results import ExperimentResults
+from ecology.experiments.runner import PathLike, Watch, carry_out, settle
+from ecology.experiments.schema import Experiment
+from ecology.experiments.workers import open_workers
+from ecology.plugins import loading
+from ecology.plugins.papers import FULL, QUICK, PublishedStudy, Tables
+from ecology.results.exports import write_table
+from ecology.results.folder import writing
+from ecology.studies.evidence import Evidence
+from ecology.studies.verdicts import Verdict, claims_table, judge
+
+PILOTS = "pilots"
+
+
+def published_studies(plugins: Iterable[Any] = ()) -> dict[str, PublishedStudy]:
+    """Return by name the studies that repeat a paper."""
+    studies = registered_studies(plugins).items()
+    return {name: study for name, study in studies if isinstance(study, PublishedStudy)}
+
+
+@dataclass(frozen=True)
+class StudyResults:
+    """What a run of a study found. Claims get a verdict only if it `is_evaluated`."""
+
+    study: PublishedStudy
+    evidence: Evidence
+    is_evaluated: bool
+
+    @property
+    def results(self) -> ExperimentResults:
+        """The tables of its experiment."""
+        return self.evidence.results
+
+    @property
+    def parts(self) -> list[ExperimentResults]:
+        """The results of its experiment, and of its pilots if it has any."""
+        return [part.results for part in (self.evidence, self.evidence.pilots) if part]
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether every replicate has been run, and none failed."""
+        return not any(part.pending or len(part.failures) for part in self.parts)
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        """Each claim with its findings. There are none until the run is whole."""
+        return judge(self.study.claims, self.evidence, self.is_evaluated) if self.is_whole else []
+
+    @property
+    def claims(self) -> pd.DataFrame:
+        """A row for each finding: `claims.csv`."""
+        return claims_table(self.verdicts)
+
+    def save(self) -> None:
+        """Write the tables and the report. A run that is not whole gets an experiment's report."""
+        from ecology.studies.report import write_report  # Matplotlib is slow to import
+
+        for part in self.parts:
+            part.save(report=not self.is_whole, comparisons=not self.is_whole)
+        if self.is_whole:
+            with writing(self.results.folder):
+                write_table(self.claims, self.results.folder / "claims.csv")
+                write_report(self)
+
+
+def run_study(
+    name: str,
+    out: PathLike | None = None,
+    *,
+    quick: bool = False,
+    overrides: Mapping[str, Any] | None = None,
+    replicates: int | None = None,
+    seed: int | None = None,
+    plugins: Iterable[Any] = (),
+    workers: int | None = None,
+    scheduler: str | None = None,
+    watch: Watch | None = None,
+    on_compile: Callable[[], None] | None = None,
+) -> StudyResults:
+    """Run the replicates of a study that `out` does not hold yet, and write its report.
+
+    `overrides` changes the study's settings. The other arguments are those of `run_experiment`.
+    Claims are evaluated only at full scale with the study's own settings and replicate count.
+    """
+    loaded = loading.load_extras(plugins)
+    studies = published_studies(loaded)
+    if name.casefold() not in studies:
+        raise EcologyError(unknown("study", name, studies))
+    study, preset = studies[name.casefold()], QUICK if quick else FULL
+    given = {"replicates": replicates, "seed": seed}
+    changes = {key: value for key, value in given.items() if value is not None}
+    changes |= {f"set.{key}": value for key, value in (overrides or {}).items()}
+
+    def experiment(tables: Tables) -> Experiment:
+        data = {"study": study.name, "title": study.title, "description": study.help, **tables}
+        return load_experiment(data, changes, name=f"{study.name}-{preset}")
+
+    main = experiment(study.presets[preset])
+    for key in main.set:
+        if all(key in treatment.set for treatment in main.treatments.values()):
+            raise EcologyError(f'"{key}" cannot be set: each treatment gives it a value.')
+    plan, store = settle(main, loaded, out)
+    pilots = None
+    with open_workers(workers, scheduler) as pool:
+        results = carry_out(plan, store, pool, watch, on_compile)
+        if preset in study.pilots and not results.pending:
+            plan, store = settle(
+                experiment(study.pilots[preset]), loaded, Path(store.folder, PILOTS)
+            )
+            pilots = Evidence(carry_out(plan, store, pool, watch, on_compile))
+    is_evaluated = not (quick or overrides) and main.replicates == study.presets[FULL]["replicates"]
+    found = StudyResults(study, Evidence(results, pilots, loaded), is_evaluated)
+    found.save()
+    return found

@@ -1,0 +1,179 @@
+"""The tests that claims are made of. Each takes one number for each replicate.
+
+An undefined statistic fails its test and says why. Two constant samples are compared directly.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from ecology import Finding, compare_means, estimate_mean, holm
+from ecology_neuro import Array
+
+ALPHA = 0.05
+RESAMPLES = 2000
+TOO_FEW = "too few values"
+
+
+def _defined(values: Any) -> Array:
+    numbers = np.asarray(values, float)
+    return numbers[~np.isnan(numbers)]
+
+
+def _notes(*notes: str) -> str:
+    return "; ".join(filter(None, notes))
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+
+
+def _difference(
+    about: str, some: Any, others: Any, paired: bool = False, confidence: float = 0.95
+) -> Finding:
+    """Return the difference of the means with its interval and its two-sided p."""
+    if paired:
+        both = ~np.isnan(some + others)
+        some, others = some[both], others[both]
+    test = compare_means(some, others, paired, confidence)
+    a, b = estimate_mean(some), estimate_mean(others)
+    means = f"{_number(a.mean)} against {_number(b.mean)}" if a.n and b.n else ""
+    note = _notes(means, test.note)
+    return Finding(about, None, min(a.n, b.n), test.difference, test.low, test.high, test.p, note)
+
+
+def greater(
+    about: str, some: Any, others: Any, *, paired: bool = False, alpha: float = ALPHA
+) -> Finding:
+    """Welch's or the paired t test, one-sided, with the 95% interval of the difference."""
+    found = _difference(about, some, others, paired)
+    if math.isnan(found.p):
+        return replace(found, holds=found.n > 1 and found.value > 0)
+    p = found.p / 2 if found.value > 0 else 1 - found.p / 2
+    return replace(found, holds=p < alpha, p=p)
+
+
+def positive(about: str, values: Array) -> Finding:
+    """The paired t test, for values that are differences already."""
+    found = greater(about, values, np.zeros_like(values), paired=True)
+    return replace(found, note=found.note.partition("; ")[2] if found.n else TOO_FEW)
+
+
+def differs(about: str, some: Any, others: Any) -> Finding:
+    """Welch's two-sided test, only to be shown."""
+    return _difference(about, some, others)
+
+
+def gap_within(about: str, some: Any, others: Any, least: float, most: float) -> Finding:
+    """Whether the 90% Welch interval of the difference lies between two bounds.
+
+    Each end of that interval is a one-sided 95% bound.
+    """
+    found = _difference(about, some, others, confidence=0.9)
+    low, high = (found.value, found.value) if math.isnan(found.low) else (found.low, found.high)
+    holds = found.n > 1 and least < low and high < most
+    return replace(found, holds=holds, p=math.nan, note=_notes("90% interval", found.note))
+
+
+def mean_of(about: str, values: Any) -> Finding:
+    """A mean with its 95% interval, only to be shown."""
+    mean = estimate_mean(values)
+    note = TOO_FEW if mean.n < 2 else ""
+    return Finding(about, None, mean.n, mean.mean, mean.low, mean.high, note=note)
+
+
+def mean_within(
+    about: str, values: Any, least: float = -math.inf, most: float = math.inf
+) -> Finding:
+    """Whether a mean lies in a range."""
+    return within(mean_of(about, values), least, most)
+
+
+def within(found: Finding, least: float = -math.inf, most: float = math.inf) -> Finding:
+    """Whether a finding's figure lies in a range, the ends included."""
+    return replace(found, holds=bool(least <= found.value <= most))
+
+
+def ranks_higher(about: str, some: Any, others: Any) -> Finding:
+    """Mann and Whitney's test, one-sided, with the 95% Welch interval of the difference."""
+    found = greater(about, some, others)
+    if math.isnan(found.p):
+        return found
+    p = float(stats.mannwhitneyu(_defined(some), _defined(others), alternative="greater").pvalue)
+    return replace(found, holds=p < ALPHA, p=p)
+
+
+def varies_less(about: str, some: Any, others: Any) -> Finding:
+    """Brown and Forsythe's test. The figure is the gap in mean distance from the median."""
+    samples = [_defined(some), _defined(others)]
+    a, b = (abs(sample - np.median(sample)) if len(sample) else sample for sample in samples)
+    found = _difference(about, a, b)
+    if math.isnan(found.p):
+        return replace(found, holds=found.n > 1 and found.value < 0)
+    p = float(stats.levene(*samples, center="median").pvalue)
+    return replace(found, holds=p < ALPHA and found.value < 0, p=p)
+
+
+def normality(about: str, values: Any) -> Finding:
+    """Lilliefors's test. It holds if normality is not rejected; the figure is its statistic."""
+    sample = _defined(values)
+    if len(sample) < 4:
+        return Finding(about, False, len(sample), note=TOO_FEW)
+    if not np.ptp(sample):
+        return Finding(about, False, len(sample), note=f"always {_number(sample[0])}")
+    test = stats.goodness_of_fit(stats.norm, sample, statistic="ks", random_state=0)
+    p = float(test.pvalue)
+    return Finding(about, p >= ALPHA, len(sample), float(test.statistic), p=p)
+
+
+def corrected(findings: Sequence[Finding], *, holds_if_significant: bool = True) -> list[Finding]:
+    """Return a family of tests with Holm's correction. One that has no p stays as it is."""
+    adjusted = holm([finding.p for finding in findings]).tolist()
+    return [
+        f if math.isnan(p) else replace(f, p=p, holds=(p < ALPHA) == holds_if_significant)
+        for f, p in zip(findings, adjusted, strict=True)
+    ]
+
+
+def at_least(least: int, about: str, findings: Sequence[Finding]) -> list[Finding]:
+    """Return whether enough of the findings hold, and then the findings, only to be shown."""
+    count, n = sum(bool(f.holds) for f in findings), min(f.n for f in findings)
+    total = Finding(about, count >= least, n, count, note=f"of {len(findings)}")
+    return [total, *(replace(finding, holds=None) for finding in findings)]
+
+
+def _pearson(xs: Array, ys: Array) -> Array:
+    """Return r along the last axis; NaN where a curve is flat."""
+    is_flat = (np.ptp(xs, axis=-1) < 1e-12) | (np.ptp(ys, axis=-1) < 1e-12)
+    xs, ys = (curve - curve.mean(axis=-1, keepdims=True) for curve in (xs, ys))
+    spread = np.sqrt((xs * xs).sum(axis=-1) * (ys * ys).sum(axis=-1))
+    return (xs * ys).sum(axis=-1) / np.where(is_flat, np.nan, spread)
+
+
+def correlation(about: str, xs: Array, ys: Array, sign: int) -> Finding:
+    """Pearson's r between the means of curves given as [replicate, step].
+
+    It holds if the 95% interval from resampling whole replicates lies on the side of 0 that `sign`
+    names. A resample with a flat curve counts as r = 0.
+    """
+    n = len(xs)
+    if n < 2:
+        return Finding(about, False, n, note=TOO_FEW)
+    r = float(_pearson(xs.mean(axis=0), ys.mean(axis=0)))
+    if math.isnan(r):
+        return Finding(about, False, n, note="a curve is flat")
+    shares = np.random.default_rng(0).multinomial(n, np.full(n, 1 / n), RESAMPLES) / n
+    low, high = np.percentile(np.nan_to_num(_pearson(shares @ xs, shares @ ys)), [2.5, 97.5])
+    return Finding(about, bool(min(sign * low, sign * high) > 0), n, r, float(low), float(high))
+
+
+def mostly_signed(least: int, correlations: Sequence[Finding]) -> list[Finding]:
+    """Return whether enough correlations have the sign asked for, and none has the opposite."""
+    total, *shown = at_least(least, "Correlations with the published sign", correlations)
+    opposite = sum(not c.holds and c.low * c.high > 0 for c in correlations)
+    about = "Correlations with the opposite sign"
+    return [total, Finding(about, opposite == 0, total.n, opposite, note=total.note), *shown]

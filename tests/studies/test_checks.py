@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from ecology import Finding
+from ecology_studies import checks
+
+LOW, HIGH = np.random.default_rng(1).normal([[0], [1.5]], [[1], [2]], (2, 20))
+ONES = np.ones(20)
+
+
+def test_greater_is_the_one_sided_welch_or_paired_test():
+    for some, others in ((HIGH, LOW), (LOW, HIGH)):
+        welch = stats.ttest_ind(some, others, equal_var=False, alternative="greater")
+        paired = stats.ttest_rel(some, others, alternative="greater")
+        assert checks.greater("", some, others).p == pytest.approx(welch.pvalue)
+        assert checks.greater("", some, others, paired=True).p == pytest.approx(paired.pvalue)
+        assert checks.positive("", some - others).p == pytest.approx(paired.pvalue)
+    assert checks.greater("", HIGH, LOW).holds
+    assert not checks.greater("", LOW, HIGH).holds
+    assert not checks.greater("", HIGH, LOW, alpha=1e-9).holds
+
+
+@pytest.mark.parametrize("test", [checks.greater, checks.ranks_higher])
+def test_constants_are_compared_directly_and_say_so(test):
+    found = [test("", some, ONES) for some in (2 * ONES, ONES, 0 * ONES)]
+    assert [finding.holds for finding in found] == [True, False, False]
+    assert all("no variance" in finding.note for finding in found)
+    assert "2 against 1" in found[0].note
+
+
+def test_undefined_replicates_are_left_out_of_both_sides_of_a_pair():
+    found = checks.greater("", np.array([5, np.nan, 7, 9]), np.array([1, 99, 2, 3]), paired=True)
+    assert (found.n, found.value) == (3, 5)
+
+
+@pytest.mark.parametrize("few", [np.array([9.0]), np.full(3, np.nan)])
+def test_too_few_values_fail_with_a_note(few):
+    found = [
+        checks.greater("", few, LOW),
+        checks.positive("", few),
+        checks.ranks_higher("", few, LOW),
+        checks.varies_less("", few, LOW),
+        checks.gap_within("", few, LOW, -99, 99),
+        checks.normality("", few),
+    ]
+    assert all(not finding.holds and "too few" in finding.note for finding in found)
+
+
+def test_equivalence_needs_the_whole_90_percent_interval_inside_the_bounds():
+    low, high = stats.ttest_ind(HIGH, LOW, equal_var=False).confidence_interval(0.9)
+    assert checks.gap_within("", HIGH, LOW, low - 0.01, high + 0.01).holds
+    assert not checks.gap_within("", HIGH, LOW, low + 0.01, np.inf).holds
+    assert not checks.gap_within("", HIGH, LOW, -np.inf, high - 0.01).holds
+
+
+def test_ranks_are_not_swayed_by_one_outlier():
+    some = np.append(LOW[1:] + 3, -1000)
+    assert checks.ranks_higher("", some, LOW).holds
+    assert not checks.greater("", some, LOW).holds
+
+
+def test_a_spread_must_differ_in_the_right_direction():
+    assert checks.varies_less("", LOW, 5 * LOW).holds
+    assert not checks.varies_less("", 5 * LOW, LOW).holds
+    assert not checks.varies_less("", LOW, 1.1 * LOW + 50).holds
+
+
+def test_normality_has_lillieforss_critical_value():
+    quantiles = stats.norm.ppf((np.arange(20) + 0.5) / 20)
+    found = [checks.normality("", np.exp(skew * quantiles)) for skew in (0.3, 0.8, 1.1)]
+    # Published for 20 values at the 5% level: 0.190 (Lilliefors, 1967).
+    assert [f.holds for f in found] == [f.value < 0.19 for f in found] == [True, True, False]
+    assert checks.normality("", ONES) == Finding("", False, 20, note="always 1")
+
+
+def test_holms_correction_can_take_a_result_away():
+    family = [Finding("", True, 9, p=p) for p in (0.01, 0.03, 0.04, np.nan)]
+    corrected = checks.corrected(family)
+    assert [finding.holds for finding in corrected] == [True, False, False, True]
+    assert [checks.at_least(least, "", corrected)[0].holds for least in (2, 3)] == [True, False]
+
+
+def test_a_correlation_has_a_sign_only_if_replicates_agree():
+    rng = np.random.default_rng(1)
+    trend = np.linspace(0, 1, 50)
+    rising = trend + rng.normal(0, 0.1, (10, 50))
+    mixed = np.outer([1, -1] * 4 + [1, 0], trend)
+    agreed, opposite = (checks.correlation("", rising, rising[::-1], sign) for sign in (1, -1))
+    disputed = checks.correlation("", rising, mixed, 1)
+    flat = checks.correlation("", rising, np.ones((10, 50)), 1)
+    assert [f.holds for f in (agreed, opposite, disputed, flat)] == [True, False, False, False]
+    assert disputed.value == pytest.approx(np.corrcoef(rising.mean(0), trend)[0, 1])
+    assert flat.note == "a curve is flat"
+    assert [f.holds for f in checks.mostly_signed(1, [agreed, disputed, flat])[:2]] == [True, True]
+    assert [f.holds for f in checks.mostly_signed(1, [agreed, opposite])[:2]] == [True, False]
