@@ -16,8 +16,12 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# SLiM comes from conda-forge, if it is not on PATH and micromamba is.
+export SLIM ?= $(or $(shell command -v slim),$(CURDIR)/.venv/slim/bin/slim)
 bench: .venv/.dev
-	$(BIN)/python -m tests.benchmarks
+	$(BIN)/python -m pip install --quiet --editable ".[bench]"
+	-test -x "$(SLIM)" || micromamba create --quiet --yes -p .venv/slim -c conda-forge slim
+	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 validate: .venv/.dev
 	$(BIN)/pytest -n 2 -m validation -rP

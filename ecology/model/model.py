@@ -268,8 +268,8 @@ class EcologyModel(MesaModel):
                 species[index] = counts.get(ticks[index], species[index])
 
     def _note_extinction(self) -> None:
-        last = self._recorder.main.censuses[-1]
-        if not last.counts and self._timeline.next_after(last.tick - 1) is None:
+        last, has_had_animals = self._recorder.main.censuses[-1], self.state.shared["_last_id"] > 0
+        if has_had_animals and not last.counts and self._timeline.next_after(last.tick - 1) is None:
             self.running = False
 
     def _restore(self, snapshot: Snapshot) -> None:
