@@ -12,7 +12,7 @@ from ecology.plugins.catalogue import Catalogue
 from ecology.results.pictures.style import Picture, styled
 
 MOST_ASPECT = 10  # a thinner world is stretched, or nothing could be seen on it
-_DOTS_ACROSS = 260
+_CROWD = 6000
 
 
 def map_aspect(model: EcologyModel) -> float:
@@ -39,7 +39,8 @@ def draw_map(axes: Axes, model: EcologyModel, frame: Frame | None = None) -> Non
     colours = ground_colours(frame, model.catalogue).transpose(1, 0, 2)
     axes.imshow(colours, origin="lower", extent=(0, across, 0, up), interpolation="nearest")
     longest = max(width, height)
-    diameter = max(0.8 if longest < 40 else 1.3, longest / _DOTS_ACROSS)
+    dots_across = 140 if len(frame.animals) < _CROWD else 260  # a large map needs larger dots
+    diameter = max(0.8 if longest < 40 else 1.3, longest / dots_across)
     numbers, species = np.unique(frame.animals[:, 2], return_inverse=True)
     dots = EllipseCollection(
         diameter,
