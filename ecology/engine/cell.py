@@ -72,3 +72,12 @@ class Cell(Row):
         y = world._wrapped(self.y + dy, world.height)
         world._check_reach(x, y, 0)
         return world._cells[x * world.height + y]
+
+    def opens_onto(self, dx: int, dy: int) -> bool:
+        """Tell whether a step leads from here to the next cell, were no animal standing there."""
+        if (abs(dx) > 1) | (abs(dy) > 1):
+            raise ValueError("a step is -1, 0 or 1 in each direction")
+        world, other = self._world, self.at(dx, dy)
+        is_on_map = world.torus or (other.x == self.x + dx and other.y == self.y + dy)
+        is_shut = other.is_barrier or world._is_walled_off(self.x, self.y, other.x, other.y)
+        return is_on_map and not is_shut

@@ -72,6 +72,8 @@ class Dispatch:
         catalogue, pair = self._catalogue, "me, target"
         notices = self._calls(catalogue.processes.values(), "on_notice", pair)
         self._define(f"_notice(world, {pair})", *notices)
+        actions = self._calls(catalogue.processes.values(), "on_action", pair)
+        self._define(f"_after_action(world, {pair})", *actions)
         holds = self._calls(catalogue.conditions.values(), "holds", pair, _TRUTH)
         bits = [f"(bool({call}) << {number})" for number, call in enumerate(holds)]
         self._define(f"_conditions(world, {pair})", f"return {' | '.join(['0', *bits])}")

@@ -61,6 +61,7 @@ class World(Row):
             raise ValueError("a behaviour returned NaN as its feedback")
         feedback = 1.0 if feedback > 1 else -1.0 if feedback < -1 else feedback
         me._feedback = feedback
+        self._after_action(me, target)
         return feedback
 
     def mating_chance(self, a: Animal, b: Animal) -> float:

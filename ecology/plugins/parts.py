@@ -15,6 +15,7 @@ Function = Callable[..., Any]
 class Part(Symbol):
     """What all parts share. An `optional` part is left out unless a scenario enables it.
 
+    It `brings` the optional parts that it names, so that one name can turn on a whole set.
     `reach` is the furthest, in cells, that its functions look or move in one turn.
     """
 
@@ -27,6 +28,7 @@ class Part(Symbol):
     settings: Sequence[Setting] = field(default=(), kw_only=True)
     terrain_properties: Sequence[Setting] = field(default=(), kw_only=True)
     optional: bool = field(default=False, kw_only=True)
+    brings: Sequence[str] = field(default=(), kw_only=True)
     reach: int = field(default=0, kw_only=True)
 
 
@@ -150,6 +152,7 @@ class Process(Part):
 
     `run(model)` is ordinary Python, called between ticks, once in `every`. The rest are compiled:
     `on_turn(me, world)` after each turn; `on_notice(me, target, world)` for each thing in view;
+    `on_action(me, target, world)` after each behaviour, with `me.behaviour` and `me.feedback` set;
     `on_conception(child, mother, father, world)` before genes are expressed; `on_birth(me, world)`
     after, for founders too; and `on_cell(cell, world)` on random cells, as often for each cell
     and tick as the setting named by `rate` says.
@@ -161,6 +164,7 @@ class Process(Part):
     every: int = 1
     on_turn: Function | None = None
     on_notice: Function | None = None
+    on_action: Function | None = None
     on_conception: Function | None = None
     on_birth: Function | None = None
     on_cell: Function | None = None

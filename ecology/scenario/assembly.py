@@ -8,7 +8,7 @@ import numpy as np
 from PIL import ImageColor
 
 from ecology import limits
-from ecology.errors import ScenarioError, unknown
+from ecology.errors import PluginError, ScenarioError, unknown
 from ecology.plugins import loading, parts
 from ecology.plugins.catalogue import Catalogue
 from ecology.plugins.declarations import Field
@@ -216,12 +216,20 @@ def _choose(scenario: Scenario, offered: Sequence[Part]) -> list[Part]:
     brains = {stroke.brain for stroke in scenario.paint}
     brains |= {p.brain for p in offered if isinstance(p, parts.Preset) and p.name in placed}
 
+    enabled = set(scenario.enable)
+
     def is_used(part: Part) -> bool:
         if isinstance(part, parts.Barrier) and scenario.barriers is not None:
             return part.name in scenario.barriers
-        asked = part.name in scenario.enable or (part.kind == "brain" and part.name in brains)
+        asked = part.name in enabled or (part.kind == "brain" and part.name in brains)
         return (asked or not part.optional) and part.name not in scenario.disable
 
+    while brought := {name for part in offered if is_used(part) for name in part.brings} - enabled:
+        enabled |= brought
+        for name in brought - names.keys():
+            bringer = next(part for part in offered if name in part.brings)
+            fault = unknown("part", name, names)
+            raise PluginError(f'{bringer.kind} "{bringer.name}" brings an {fault}')
     return [part for part in offered if is_used(part)]
 
 
