@@ -69,6 +69,7 @@ class Scene:
 class PublishedStudy(Study):
     """A study with all that `ecology study` and the dashboard need. `help` is its question.
 
+    Its models also have `total_steps`.
     `presets` holds the tables of a "quick" and a "full" experiment. `pilots` may hold, under the
     same names, experiments whose only use is to choose what the claims compare.
     `origins` says where each setting's value comes from, and `repairs` gives the first value of

@@ -64,11 +64,12 @@ class StudyResults:
         return claims_table(self.verdicts)
 
     def save(self) -> None:
-        """Write the tables and the report. A run that is not whole gets an experiment's report."""
+        """Write the tables and the report. A run with failures gets an experiment's report."""
         from ecology.studies.report import write_report  # Matplotlib is slow to import
 
         for part in self.parts:
-            part.save(report=not self.is_whole, comparisons=not self.is_whole)
+            has_failed = len(part.failures) > 0
+            part.save(report=has_failed, comparisons=has_failed)
         if self.is_whole:
             with writing(self.results.folder):
                 write_table(self.claims, self.results.folder / "claims.csv")

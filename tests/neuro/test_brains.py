@@ -1,11 +1,17 @@
 import numpy as np
 import pytest
 
-from ecology import Behaviour, Condition, Field
+from ecology import Behaviour, Condition, Field, run_experiment
 from ecology.testing import TinyWorld
 
-NEURO = {"plugins": ["standard", "neuro"], "enable": ["evolved-net", "self-teaching-net"]}
-BRAINS = ["subsumption", *NEURO["enable"]]
+NETS = ["evolved-net", "self-teaching-net"]
+BRAINS = ["subsumption", *NETS]
+# The parts of the scenario `brains`, so that all these tests share one compiled tick.
+NEURO = {
+    "plugins": ["standard", "neuro"],
+    "enable": [*NETS, "winters"],
+    "winters": {"withering": 0.0},
+}
 WEIGHTS = ("net_weights", "birth_weights", "teaching_weights")
 
 
@@ -137,7 +143,7 @@ def test_all_brains_share_a_world_and_run_alike_compiled_and_interpreted(small_m
     assert set(animals["brain"][animals["mother"] > 0]) - {"subsumption"}
 
 
-@pytest.mark.parametrize("brain", NEURO["enable"])
+@pytest.mark.parametrize("brain", NETS)
 def test_nets_evolve_to_eat_shrubs_and_not_each_other(small_model, brain):
     model = meadow(small_model, 50, [brain], species={"every": 4000})
     model.run(4000)
@@ -147,3 +153,26 @@ def test_nets_evolve_to_eat_shrubs_and_not_each_other(small_model, brain):
     by_condition = dict(zip(catalogue.conditions, eat, strict=False))
     assert model.population > 50
     assert by_condition["shrub"] - by_condition["animal"] > 1
+
+
+def test_plants_wither_only_in_winter_and_grow_again():
+    year = {"winters": {"summer": 3, "winter": 12, "withering": 1.0}, "plants": {"regrowth": 0.0}}
+    world = TinyWorld("# . . .", overrides=NEURO | year)
+    world.model.paint(item="shrub", area=[1, 0, 4, 1], regrows=True)
+    world.run(3)
+    assert [world.item_at(x, 0) for x in range(4)] == ["rock", "shrub", "shrub", "shrub"]
+    world.run(12)
+    assert [world.item_at(x, 0) for x in range(4)] == ["rock", None, None, None]
+    world.model.set("plants.regrowth", 1.0)
+    world.run(3)
+    assert "shrub" in [world.item_at(x, 0) for x in range(4)]
+
+
+def test_the_brains_experiment_gives_each_brain_its_own_meadow_and_then_a_shared_one(tmp_path):
+    spans = {f"measures.{name}.during": [0, 10] for name in ("early", "late")}
+    short = {"ticks": 10, "every": 10, "replicates": 1, "grid": {"winters.withering": [0.03]}}
+    table = run_experiment(
+        "brains", tmp_path, overrides=short | spans, workers=1, report=False
+    ).table
+    shares = table[[f"share.{brain}" for brain in BRAINS]].round(1).to_numpy().tolist()
+    assert shares == [[1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, 1], [0.3, 0.3, 0.3]]

@@ -1,11 +1,11 @@
-"""The plugin `neuro`: brains that are nets.
+"""Brains that are nets.
 
 A net has an input for each condition and an output for each behaviour, and no hidden layer. It
 scores every behaviour on every target in view, and one that can run is drawn in proportion to its
 score. Always taking the highest would leave nearly all founders repeating one useless act.
 """
 
-from ecology import Animal, Brain, Catalogue, Field, Setting, World, hookimpl
+from ecology import Animal, Brain, Catalogue, Field, Setting, World
 from ecology_neuro.arrays import Vector
 from ecology_neuro.inheritance import BALDWINIAN, bequeath
 from ecology_neuro.nets import (
@@ -122,17 +122,16 @@ def inherit_with_teacher(child: Animal, mother: Animal, father: Animal, world: W
     copy_genes(born, child.net_weights)
 
 
-def net_of(catalogue: Catalogue) -> Net:
-    """Return the shape of the nets in a model."""
+def _net_of(catalogue: Catalogue) -> Net:
     return Net(len(catalogue.conditions), 0, len(catalogue.behaviours))
 
 
 def _links(catalogue: Catalogue) -> int:
-    return weight_count(net_of(catalogue))
+    return weight_count(_net_of(catalogue))
 
 
 def _units(catalogue: Catalogue) -> int:
-    return unit_count(net_of(catalogue))
+    return unit_count(_net_of(catalogue))
 
 
 def _weights(name: str, about: str) -> Field:
@@ -189,8 +188,3 @@ SELF_TEACHING_NET = Brain(
     ],
     optional=True,
 )
-
-
-@hookimpl
-def ecology_brains() -> list[Brain]:
-    return [EVOLVED_NET, SELF_TEACHING_NET]
