@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copyreg
+import weakref
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -31,11 +32,12 @@ class Layer(PropertyLayer):
     def data(self, values: Any) -> None:
         self._values[...] = values
 
-    _mesa_data = data  # where Mesa would swap in a new array, copy into ours
+    # Mesa's own names for the array. Where it would swap in a new one, copy into ours.
+    _data = _mesa_data = data
 
 
 class _Vacancies(Layer):
-    data = _mesa_data = property(lambda layer: layer._values == EMPTY)
+    data = _data = _mesa_data = property(lambda layer: layer._values == EMPTY)
 
 
 class _Occupants(Sequence[AnimalAgent]):
@@ -60,9 +62,11 @@ class _Occupants(Sequence[AnimalAgent]):
 
 def build_grid(model: MesaModel) -> OrthogonalMooreGrid:
     """Return a Mesa grid over the model's cells."""
+    # Mesa caches neighbourhoods for ever, so cells must not keep the model alive. The grid does.
+    weak: Any = weakref.proxy(model)
 
     class LiveCell(Cell):
-        _agents = property(lambda cell: _Occupants(model, cell.coordinate), lambda cell, _: None)
+        _agents = property(lambda cell: _Occupants(weak, cell.coordinate), lambda cell, _: None)
 
     class LiveGrid(OrthogonalMooreGrid):
         agents = property(lambda grid: model.agents)
@@ -73,6 +77,7 @@ def build_grid(model: MesaModel) -> OrthogonalMooreGrid:
     grid.remove_property_layer("empty")
     for layer in (*model.layers.values(), _Vacancies("empty", cells["_occupant"])):
         grid.add_property_layer(layer)
-    # Mesa registers each grid's class of cell for pickling, which would keep the model for ever.
+    grid.cell_klass.empty = Cell.is_empty
+    # Mesa registers each grid's class of cell for pickling, which would keep the layers for ever.
     copyreg.dispatch_table.pop(grid.cell_klass, None)
     return grid

@@ -50,7 +50,9 @@ class World(Section):
 
     width: int = Field(100, ge=1, le=limits.SIDE, description="Cells from west to east.")
     height: int = Field(100, ge=1, le=limits.SIDE, description="Cells from south to north.")
-    terrain: Name | None = Field(None, description="The ground everywhere, before any stroke.")
+    terrain: Name | None = Field(
+        None, description="The ground before any stroke; by default, the first on offer."
+    )
     map: str | None = Field(None, description="A PNG image whose colours give the terrain.")
     legend: dict[Name, str] = Field({}, description="The map's colour for each terrain.")
     torus: bool = Field(False, description="Whether the edges wrap round.")
@@ -62,7 +64,9 @@ class World(Section):
 class Species(Section):
     """How species are counted. None of this changes what the animals do."""
 
-    analysis: Name | None = Field(None, description="The analysis that sorts animals into groups.")
+    analysis: Name | None = Field(
+        None, description="How animals are sorted into groups; by default, the first on offer."
+    )
     every: int = Field(200, ge=1, le=limits.TICKS, description="Ticks between censuses.")
     min_size: int = Field(20, ge=1, description="Animals that each side of a split must have.")
     confirm: int = Field(
@@ -75,7 +79,9 @@ class Stroke(Section):
 
     name: Name | None = Field(None, description="A name for `--set paint.NAME.KEY`.")
     skip: bool = Field(False, description="Leave this stroke out.")
-    tick: int | None = Field(None, ge=0, le=limits.TICKS, description="When it happens.")
+    tick: int | None = Field(
+        None, ge=0, le=limits.TICKS, description="When it happens; by default, at the start."
+    )
     terrain: Name | None = Field(None, description="Paint this terrain.")
     item: Name | None = Field(None, description='Place this item; "none" clears items.')
     animals: Name | None = Field(None, description='Place this preset; "none" removes animals.')
@@ -125,7 +131,10 @@ class Scenario(Section):
     plugins: Names = Field(["standard"], description="The plugins to use, in order.")
     enable: Names = Field([], description="Optional parts to add.")
     disable: Names = Field([], description="Parts to leave out.")
-    barriers: Names | None = Field(None, description="Barriers that a pair must all pass.")
+    barriers: Names | None = Field(
+        None,
+        description="Mating barriers that a pair must all pass; by default, all but optional ones.",
+    )
     world: World = Field({}, validate_default=True)
     species: Species = Field({}, validate_default=True)
     paint: list[Stroke] = Field([], max_length=limits.STROKES)

@@ -123,6 +123,7 @@ def test_the_grid_shows_the_living_world(small_model, torus):
     assert set(grid.agents) == set(grid.all_cells.agents) == {east, west}
     assert grid.empty.data.sum() == 19 and not grid.empty.data[east.pos]
     assert grid.select_random_empty_cell().is_empty and east.cell.is_full
+    assert sum(cell.empty for cell in grid) == 19
 
 
 def test_layers_are_the_engines_own_memory(small_model):

@@ -225,7 +225,7 @@ def test_memory_is_flat_over_a_long_run(small_model):
 def test_a_finished_model_is_freed(small_model):
     model = small_model(options={"threads": 2})
     model.run(20)
-    assert model.grid.all_cells.agents and model.agents and model.lineage
+    assert model.grid[1, 1].neighborhood and model.agents and model.lineage
     remains = [weakref.ref(model), weakref.ref(model.state)]
     del model
     gc.collect()
