@@ -117,3 +117,7 @@ class Uses(Symbol):
     """A global that is true if the model has the named part. The other branch is not compiled."""
 
     name: str
+
+    def __bool__(self) -> bool:
+        """A function that is called directly, as in a test, has no model and so no parts."""
+        return False

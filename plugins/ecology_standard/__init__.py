@@ -5,20 +5,28 @@ from pathlib import Path
 import ecology
 from ecology import hookimpl
 from ecology_standard import (
+    altitude,
     analyses,
     barriers,
     camouflage,
     conditions,
     eating,
     experience,
+    flocking,
     genes,
+    group_feedback,
     heredity,
+    hybrids,
     landscape,
     life,
     mating,
+    measures,
     moving,
+    path_checking,
+    path_finding,
+    senses,
 )
-from ecology_standard.brain import subsumption
+from ecology_standard.brain import macros, subsumption
 
 
 @hookimpl
@@ -28,12 +36,19 @@ def ecology_genes() -> list[ecology.Gene]:
 
 @hookimpl
 def ecology_behaviours() -> list[ecology.Behaviour]:
-    return [moving.WANDER, moving.MOVE_TOWARDS, moving.MOVE_AWAY, eating.EAT, mating.MATE]
+    return [
+        moving.WANDER,
+        moving.MOVE_TOWARDS,
+        moving.MOVE_AWAY,
+        eating.EAT,
+        mating.MATE,
+        senses.TURN_TO_FACE,
+    ]
 
 
 @hookimpl
 def ecology_conditions() -> list[ecology.Condition]:
-    return conditions.CONDITIONS
+    return [*conditions.CONDITIONS, *path_checking.CONDITIONS, senses.AHEAD, *flocking.CONDITIONS]
 
 
 @hookimpl
@@ -53,7 +68,7 @@ def ecology_brains() -> list[ecology.Brain]:
 
 @hookimpl
 def ecology_barriers() -> list[ecology.Barrier]:
-    return barriers.BARRIERS
+    return [*barriers.BARRIERS, hybrids.BARRIER]
 
 
 @hookimpl
@@ -71,7 +86,20 @@ def ecology_processes() -> list[ecology.Process]:
         camouflage.CAMOUFLAGE,
         landscape.REGROWTH,
         landscape.SPROUTING,
+        macros.MACROS,
+        path_checking.PATH_CHECKING,
+        path_finding.PATH_FINDING,
+        senses.SENSES,
+        flocking.FLOCKING,
+        group_feedback.GROUP_FEEDBACK,
+        altitude.ALTITUDE,
+        hybrids.BURDEN,
     ]
+
+
+@hookimpl
+def ecology_measures() -> list[ecology.Measure]:
+    return measures.MEASURES
 
 
 @hookimpl

@@ -4,11 +4,13 @@ A move brings nothing by itself. Its feedback comes from these memories, so an a
 nearing a shrub good only after it, or its mothers' line, has eaten one.
 """
 
-from ecology import Animal, Field, Process, Setting, Target, World
+from ecology import Animal, Field, Process, Setting, Target, Uses, World
+from ecology_standard.flocking import note_fortune, taste_for_company
 from ecology_standard.landscape import SHRUB
 
 GROUND, PLANT, THING, UNKNOWN, STRONGER, WEAKER, RIVAL, PARTNER = range(8)
 _IMPRESSION = 0.3  # how far one event moves a memory
+_KNOWS_GROUPS = Uses("flocking")
 
 
 def look_of_animal(other: Animal, me: Animal, world: World) -> int:
@@ -31,6 +33,8 @@ def look_of(target: Target, me: Animal, world: World) -> int:
 def remember(me: Animal, look: int, outcome: float) -> None:
     """Move the memory of a kind of thing towards an outcome from -1 to 1."""
     me.memories[look] += _IMPRESSION * (outcome - me.memories[look])
+    if _KNOWS_GROUPS:
+        note_fortune(me, outcome)
 
 
 def appeal(target: Target, me: Animal, world: World) -> int:
@@ -39,7 +43,14 @@ def appeal(target: Target, me: Animal, world: World) -> int:
     memory = me.memories[look]
     if memory < -world.experience.notable:
         return -1
+    if _KNOWS_GROUPS and _is_good_company(target, me, world):
+        return 1
     return int(memory > world.experience.notable and (look != PARTNER or target.is_ready))
+
+
+def _is_good_company(target: Target, me: Animal, world: World) -> bool:
+    is_group = target.is_animal and target.animal.in_company
+    return is_group and taste_for_company(me) > world.experience.notable
 
 
 def pass_on(child: Animal, mother: Animal, father: Animal, world: World) -> None:

@@ -1,19 +1,16 @@
 """Wander, move towards and move away."""
 
-from ecology import Account, Animal, Behaviour, Setting, Target, World
+from ecology import Account, Animal, Behaviour, Setting, Target, Uses, World
+from ecology_standard.altitude import slope
+from ecology_standard.compass import ARRIVED, EAST, NORTH, heading_of, straight_route
 from ecology_standard.experience import appeal
 from ecology_standard.genes import TOP
+from ecology_standard.path_checking import is_clear
+from ecology_standard.path_finding import find_route
 
 MOVING = Account("moving")
-# The eight directions in order round the compass, and where each (dx, dy) stands among them.
-EAST = (1, 1, 0, -1, -1, -1, 0, 1)
-NORTH = (0, 1, 1, 1, 0, -1, -1, -1)
-_COMPASS = (5, 4, 3, 6, 0, 2, 7, 0, 1)
-
-
-def heading_of(dx: int, dy: int) -> int:
-    """Return the direction, from 0 to 7, of the first step towards an offset."""
-    return _COMPASS[3 * ((dx > 0) - (dx < 0)) + (dy > 0) - (dy < 0) + 4]
+_HAS_ALTITUDE = Uses("altitude")
+_CHECKS_PATHS, _FINDS_PATHS = Uses("path checking"), Uses("path finding")
 
 
 def walk(me: Animal, dx: int, dy: int, steps: int, world: World) -> int:
@@ -34,13 +31,42 @@ def walk(me: Animal, dx: int, dy: int, steps: int, world: World) -> int:
         if swerve == 3:
             break
         dx, dy, taken = dx - EAST[heading], dy - NORTH[heading], taken + 1
-        ground = me.cell.ground
-        stumbling = ground.roughness * (TOP - me.footing) if me.footing < TOP else 0.0
-        me.spend(world.moving.cost * (1 + stumbling), MOVING)
-        time += 1 / ground.speed
+        time += _pay_for_step(me, heading, world)
+    _rest_off(me, time, steps)
+    return taken
+
+
+def follow(me: Animal, route: int, steps: int, world: World) -> bool:
+    """Walk a route as far as `steps` allow, and tell whether that went well.
+
+    It did not if the animal went nowhere, met an obstacle, or made under half its usual speed.
+    """
+    time, taken, is_stopped = 0.0, 0, False
+    while time < steps and route != ARRIVED and not is_stopped:
+        heading, route = route & 7, route >> 3
+        is_stopped = not me.step(EAST[heading], NORTH[heading])
+        if not is_stopped:
+            time, taken = time + _pay_for_step(me, heading, world), taken + 1
+    _rest_off(me, time, steps)
+    return taken > 0 and time <= 2 * taken and not is_stopped
+
+
+def _pay_for_step(me: Animal, heading: int, world: World) -> float:
+    """Spend the energy for the step just taken, and return how many steps' time it took."""
+    ground = me.cell.ground
+    roughness, time = ground.roughness, 1 / ground.speed
+    if _HAS_ALTITUDE:
+        unevenness, climbing, slowness = slope(me, heading, world)
+        roughness, time = roughness + unevenness, time * slowness
+        me.spend(climbing, MOVING)
+    stumbling = roughness * (TOP - me.footing) if me.footing < TOP else 0.0
+    me.spend(world.moving.cost * (1 + stumbling), MOVING)
+    return time
+
+
+def _rest_off(me: Animal, time: float, steps: int) -> None:
     if time >= steps + 1:
         me.rest(int(time - steps))
-    return taken
 
 
 def wander(me: Animal, target: Target, world: World) -> float:
@@ -51,8 +77,16 @@ def wander(me: Animal, target: Target, world: World) -> float:
 
 def move_towards(me: Animal, target: Target, world: World) -> float:
     worth = appeal(target, me, world)
-    taken = walk(me, target.dx, target.dy, min(me.pace, target.distance - 1), world)
-    return world.moving.feedback * (1 if taken and worth > 0 else -1)
+    went_well = _approach(me, target, world)
+    return world.moving.feedback * (1 if went_well and worth > 0 else -1)
+
+
+def _approach(me: Animal, target: Target, world: World) -> bool:
+    if _FINDS_PATHS and not is_clear(me, target):
+        return follow(me, find_route(me, target, world), me.pace, world)
+    if _CHECKS_PATHS:
+        return follow(me, straight_route(target.dx, target.dy), me.pace, world)
+    return walk(me, target.dx, target.dy, min(me.pace, target.distance - 1), world) > 0
 
 
 def move_away(me: Animal, target: Target, world: World) -> float:
@@ -62,7 +96,7 @@ def move_away(me: Animal, target: Target, world: World) -> float:
     return 1.0 if taken and worth < 0 else -world.moving.feedback
 
 
-_SETTINGS = [
+MOVING_SETTINGS = [
     Setting("moving.cost", 4.0, "One step.", unit="energy", low=0, high=1e6, published="100"),
     Setting(
         "moving.feedback", 0.2, "How strong a move's feedback is, beside a meal's.", low=0, high=1
@@ -79,7 +113,7 @@ WANDER = Behaviour(
     "wander",
     wander,
     help="Take a step at random.",
-    settings=_SETTINGS,
+    settings=MOVING_SETTINGS,
     terrain_properties=_GROUND,
 )
 MOVE_TOWARDS = Behaviour(
@@ -87,7 +121,7 @@ MOVE_TOWARDS = Behaviour(
     move_towards,
     needs=["not adjacent"],
     help="Go up to the target.",
-    settings=_SETTINGS,
+    settings=MOVING_SETTINGS,
     terrain_properties=_GROUND,
 )
 MOVE_AWAY = Behaviour(
@@ -95,6 +129,6 @@ MOVE_AWAY = Behaviour(
     move_away,
     needs=["not ground"],
     help="Run from the target.",
-    settings=_SETTINGS,
+    settings=MOVING_SETTINGS,
     terrain_properties=_GROUND,
 )

@@ -1,5 +1,6 @@
 """The subsumption brain.
 
-`subsumption` chooses what to do, `ranking` learns the order of the behaviours, `clauses` learns
-when each applies, and both rest on the statistics in `tables`.
+`subsumption` takes the turn, and `choosing` picks a behaviour from the `repertoire`, to which
+`macros` can add. `learning` hands feedback to `ranking`, which learns the order of the behaviours,
+and to `clauses`, which learns when each applies. Both rest on the statistics in `tables`.
 """

@@ -7,6 +7,7 @@ starts a new clause.
 """
 
 from ecology import Animal, Field, World
+from ecology_standard.brain.repertoire import NONE, room, step_of
 from ecology_standard.brain.tables import HEAVIEST, association, heavier, reliability
 
 MOST_CLAUSES = 3
@@ -15,20 +16,19 @@ USES, GOOD, BAD = range(3)
 # What `study` holds: the clause, the one condition watched, and the one on trial with its value.
 CLAUSE, WATCHED, ON_TRIAL, TRIAL_VALUE, TRIAL_USES, FRESH = range(6)
 WEIGHT, PRIOR, TRIAL_BALANCE = range(3)
-NONE = -1
 ALL_AT_ONCE, ONE_AT_A_TIME = range(2)
 _TRIAL_LOST = -1.5  # about one clear failure more than the clause usually has
 _HOPELESS = 0.1  # a share of successes
 
 FIELDS = [
-    Field("clause_count", dtype="int8", shape=["behaviours"]),
-    Field("study", dtype="int8", shape=["behaviours", 6]),
-    Field("clauses", dtype="mask", shape=["behaviours", MOST_CLAUSES, 2]),
-    Field("record", dtype="float32", shape=["behaviours", MOST_CLAUSES, 3]),
-    Field("study_scale", dtype="float32", shape=["behaviours", 3]),
+    Field("clause_count", dtype="int8", shape=[room]),
+    Field("study", dtype="int8", shape=[room, 6]),
+    Field("clauses", dtype="mask", shape=[room, MOST_CLAUSES, 2]),
+    Field("record", dtype="float32", shape=[room, MOST_CLAUSES, 3]),
+    Field("study_scale", dtype="float32", shape=[room, 3]),
     # The studied clause's actions by outcome (none, good, bad), and those with each condition on.
-    Field("outcomes", dtype="float32", shape=["behaviours", 3]),
-    Field("evidence", dtype="float32", shape=["behaviours", 3, "conditions"]),
+    Field("outcomes", dtype="float32", shape=[room, 3]),
+    Field("evidence", dtype="float32", shape=[room, 3, "conditions"]),
 ]
 
 
@@ -49,6 +49,16 @@ def inherit(child: Animal, mother: Animal) -> None:
     child.study_scale.copy_from(mother.study_scale)
     child.outcomes.copy_from(mother.outcomes)
     child.evidence.copy_from(mother.evidence)
+
+
+def copy_rule(me: Animal, behaviour: int, original: int, world: World) -> None:
+    """Give a behaviour the rule of another."""
+    me.clause_count[behaviour] = me.clause_count[original]
+    me.study[behaviour].copy_from(me.study[original])
+    me.clauses[behaviour].copy_from(me.clauses[original])
+    me.record[behaviour].copy_from(me.record[original])
+    _end_trial(me, behaviour, True)
+    _turn_to(me, behaviour, 0, world)
 
 
 def matching(me: Animal, behaviour: int, facts: int) -> int:
@@ -94,7 +104,7 @@ def add(me: Animal, behaviour: int, facts: int, world: World) -> None:
         if _success(me, behaviour, clause) >= _HOPELESS:
             return
     _end_trial(me, behaviour, True)
-    _write(me, behaviour, clause, facts | world.behaviours[behaviour].asks, facts, world)
+    _write(me, behaviour, clause, facts | _needed(me, behaviour, world), facts, world)
     _turn_to(me, behaviour, clause, world)
 
 
@@ -122,6 +132,11 @@ def review(me: Animal, behaviour: int, world: World) -> None:
             next_clause = (clause + 1) % count
     if next_clause != NONE:
         _turn_to(me, behaviour, next_clause, world)
+
+
+def _needed(me: Animal, behaviour: int, world: World) -> int:
+    """Return the conditions that every clause of a behaviour must ask about."""
+    return world.behaviours[step_of(me, behaviour, 0, world)].asks
 
 
 def _success(me: Animal, behaviour: int, clause: int) -> float:
@@ -191,7 +206,7 @@ def _begin_trial(me: Animal, behaviour: int, world: World) -> bool:
     """Leave one adopted condition out for a while, to see whether it is missed."""
     study = me.study[behaviour]
     clause = me.clauses[behaviour][study[CLAUSE]]
-    adopted, seen = clause[ASKS] & ~world.behaviours[behaviour].asks, 0
+    adopted, seen = clause[ASKS] & ~_needed(me, behaviour, world), 0
     for condition in range(world.condition_count):
         if adopted >> condition & 1:
             seen += 1

@@ -1,16 +1,17 @@
 """Learning the order of the behaviours: the most relevant comes first."""
 
 from ecology import Animal, Field, World
+from ecology_standard.brain.repertoire import known, room
 from ecology_standard.brain.tables import HEAVIEST, association, heavier
 
 ACTIVE, GOOD, BAD = range(3)
 WEIGHT, PRIOR = range(2)
 
 FIELDS = [
-    Field("order", dtype="int8", shape=["behaviours"]),
+    Field("order", dtype="int8", shape=[room]),
     Field("ranking_scale", dtype="float32", shape=[2]),
-    Field("ranking", dtype="float32", shape=["behaviours", 3]),
-    Field("relevance", dtype="float32", shape=["behaviours"]),
+    Field("ranking", dtype="float32", shape=[room, 3]),
+    Field("relevance", dtype="float32", shape=[room]),
 ]
 
 
@@ -52,7 +53,7 @@ def reorder(me: Animal, world: World) -> None:
     for sums in me.ranking:
         total, good, bad = total + sums[ACTIVE], good + sums[GOOD], bad + sums[BAD]
     prior, order = me.ranking_scale[PRIOR], me.order
-    for place in range(world.behaviour_count):
+    for place in range(known(me, world)):
         behaviour = order[place]
         sums = me.ranking[behaviour]
         me.relevance[behaviour] = association(
@@ -63,3 +64,17 @@ def reorder(me: Animal, world: World) -> None:
                 break
             order[above + 1] = order[above]
             order[above] = behaviour
+
+
+def put_above(me: Animal, behaviour: int, other: int, world: World) -> None:
+    """Give a behaviour the record of another, and the place just above it."""
+    me.ranking[behaviour].copy_from(me.ranking[other])
+    me.relevance[behaviour] = me.relevance[other]
+    order, last = me.order, known(me, world) - 1
+    for place in range(last):  # down to the bottom, then up until it has passed the other
+        if order[place] == behaviour:
+            order[place], order[place + 1] = order[place + 1], behaviour
+    for place in range(last, 0, -1):
+        order[place], order[place - 1] = order[place - 1], behaviour
+        if order[place] == other:
+            break

@@ -1,10 +1,13 @@
-"""Choosing: the first behaviour in the order whose rule holds for something in view acts."""
+"""The brain's turn: decide, act, learn, and now and then review what has been learned."""
 
 from typing import Any
 
 from ecology import Animal, Brain, Catalogue, Field, Rule, Setting, World
-from ecology_standard.brain import clauses, ranking
-from ecology_standard.brain.clauses import ASKS, BAD, GOOD, NONE, USES, WANTS
+from ecology_standard.brain import clauses, macros, ranking
+from ecology_standard.brain.choosing import choose, facts_of
+from ecology_standard.brain.clauses import BAD, GOOD, USES
+from ecology_standard.brain.learning import learn
+from ecology_standard.brain.repertoire import HAS_MACROS, NONE, known, name_of
 from ecology_standard.brain.tables import reliability
 from ecology_standard.experience import INHERIT
 from ecology_standard.mating import MATE, is_fertile, seek_partner
@@ -16,82 +19,41 @@ _APPROACH: Any = MOVE_TOWARDS
 
 
 def think(me: Animal, world: World) -> None:
-    rules, whim = world.learning, world.random()
-    behaviour, choice = NONE, NONE
-    if (whim >= 1 - rules.mating_urge) & is_fertile(me, world):
-        choice = seek_partner(me, world)
-    if choice != NONE:
-        partner = world.targets[choice]
-        partner.note = world.conditions(me, partner)
-        behaviour = _MATE if partner.is_adjacent else _APPROACH
-    else:
-        behaviour, choice = _choose(me, whim < rules.exploration, world)
+    behaviour, choice = _decide(me, world)
     if (choice != NONE) & (behaviour != NONE):  # a disabled behaviour is NONE too
         target = world.targets[choice]
-        facts = target.note & ~_CHOSEN
+        facts = facts_of(target)
+        if HAS_MACROS:
+            behaviour = macros.begin(me, behaviour, target, world)
         feedback = world.perform(behaviour, me, target)
-        if rules.enabled:
-            _learn(me, behaviour, facts, feedback, world)
-    if rules.enabled:
+        learn(me, behaviour, facts, feedback, world)
+        if HAS_MACROS:
+            macros.note(me, feedback, world)
+    if world.learning.enabled:
+        if HAS_MACROS:
+            macros.evaluate(me, world)
         me.until_review -= 1
         if me.until_review <= 0:
-            me.until_review = rules.review
+            me.until_review = world.learning.review
             ranking.reorder(me, world)
-            for behaviour in range(world.behaviour_count):
+            for behaviour in range(known(me, world)):
                 clauses.review(me, behaviour, world)
 
 
-def _choose(me: Animal, explore: bool, world: World) -> tuple[int, int]:
-    """Look round, and return a behaviour and the place of its target, or NONE twice."""
-    anywhere = 0
-    for target in me.look(max(me.vision, 1)):
-        target.note = world.conditions(me, target)
-        anywhere |= target.note
-    if explore:
-        behaviour = world.below(world.behaviour_count)
-        needs = world.behaviours[behaviour]
-        found = _count(needs.asks, needs.wants, 0, world)
-        if found:
-            return behaviour, _pick(found, world)
-    for behaviour in me.order:
-        found = 0
-        for number in range(me.clause_count[behaviour]):
-            clause = me.clauses[behaviour][number]
-            if clause[WANTS] & ~anywhere == 0:
-                found = _count(clause[ASKS], clause[WANTS], found, world)
-        if found:
-            return behaviour, _pick(found, world)
-    return NONE, NONE
-
-
-_CHOSEN = 1 << 62  # above every condition's bit
-
-
-def _count(asks: int, wants: int, found: int, world: World) -> int:
-    """Mark the targets that fit a clause, and return `found` plus how many are newly marked."""
-    for target in world.targets:
-        fits = target.note & (asks | _CHOSEN) == wants
-        target.note |= _CHOSEN * fits
-        found += fits
-    return found
-
-
-def _pick(found: int, world: World) -> int:
-    """Return one of the marked targets at random."""
-    wanted, seen, choice = world.below(found), 0, 0
-    for target in world.targets:
-        seen += target.note >> 62
-        choice += seen <= wanted
-    return choice
-
-
-def _learn(me: Animal, behaviour: int, facts: int, feedback: float, world: World) -> None:
-    clause = clauses.matching(me, behaviour, facts)
-    if clause != NONE:
-        ranking.note(me, behaviour, feedback, world)
-        clauses.note(me, behaviour, clause, facts, feedback, world)
-    elif feedback > 0:
-        clauses.add(me, behaviour, facts, world)
+def _decide(me: Animal, world: World) -> tuple[int, int]:
+    """Return a behaviour and the place of its target, or NONE twice."""
+    if HAS_MACROS:
+        behaviour, choice = macros.carry_on(me, world)
+        if choice != NONE:
+            return behaviour, choice
+    rules, whim = world.learning, world.random()
+    if (whim >= 1 - rules.mating_urge) & is_fertile(me, world):
+        choice = seek_partner(me, world)
+        if choice != NONE:
+            partner = world.targets[choice]
+            partner.note = world.conditions(me, partner)
+            return _MATE if partner.is_adjacent else _APPROACH, choice
+    return choose(me, whim < rules.exploration, world)
 
 
 def start(me: Animal, world: World) -> None:
@@ -113,7 +75,7 @@ def explain(me: Animal, catalogue: Catalogue) -> list[Rule]:
     """Return an animal's rules in words. A condition on trial is still part of its rule."""
     words = [name.replace("_", " ") for name in catalogue.conditions]
     rules = []
-    for behaviour in me.order:
+    for behaviour in list(me.order)[: len(catalogue.behaviours) + getattr(me, "macro_count", 0)]:
         study, spelt = me.study[behaviour], []
         for number in range(me.clause_count[behaviour]):
             asks, wants = me.clauses[behaviour][number]
@@ -124,7 +86,7 @@ def explain(me: Animal, catalogue: Catalogue) -> list[Rule]:
             spelt.append(tuple(word if wanted else f"not {word}" for wanted, word in asked))
         records = list(me.record[behaviour])[: len(spelt)]
         trust = min(reliability(record[GOOD], record[BAD], record[USES]) for record in records)
-        name = list(catalogue.behaviours)[behaviour]
+        name = name_of(me, behaviour, catalogue)
         rules.append(Rule(name, tuple(sorted(set(spelt))), me.relevance[behaviour], trust))
     return rules
 
