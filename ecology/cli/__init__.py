@@ -1,5 +1,6 @@
 """The `ecology` command. Commands import the API when they run, so that `--help` is quick."""
 
+import io
 import sys
 import warnings
 
@@ -26,6 +27,8 @@ app.add_typer(study.app, name="study")
 def main() -> None:
     """Run a command. Bad input gives a message and exit status 2."""
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    if isinstance(sys.stdout, io.TextIOWrapper):  # some locales cannot spell a tree, or a title
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="ecology")
     except EcologyError as error:

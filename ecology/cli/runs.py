@@ -124,7 +124,9 @@ def scenarios(
 ) -> None:
     """List the bundled scenarios."""
     if name:
-        echo(ecology.find_scenario(name, plugins or []).read_text(encoding="utf-8-sig"), nl=False)
+        path = ecology.find_scenario(name, plugins or [])
+        ecology.load_scenario(path)
+        echo(path.read_text(encoding="utf-8-sig"), nl=False)
         return
     paths = ecology.bundled_scenarios(plugins or [])
     for known, path in paths.items():

@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -63,6 +64,17 @@ def read_checkpoint(path: Path) -> tuple[Snapshot, dict[str, Any]]:
     except Exception:  # a damaged archive can raise almost anything
         raise RunFolderError(f"{path}: this is cut short, damaged, or not Ecology's.") from None
     return snapshot, notes
+
+
+def notes_in(folder: str | os.PathLike[str]) -> dict[str, Any]:
+    """Return the gist of run.json. A damaged one is no loss: the checkpoint holds the same."""
+    path = Path(folder, "run.json")
+    with suppress(OSError, LookupError, TypeError, ValueError):
+        notes = json.loads(path.read_bytes())
+        check_format(path, notes)
+        gist = {key: notes[key] for key in ("name", "seed", "state_hash")}
+        return gist | {"ticks": int(notes["ticks"])}
+    return {}
 
 
 def check_format(path: Path, notes: dict[str, Any]) -> None:

@@ -11,6 +11,7 @@ import pandas as pd
 from ecology.errors import RunFolderError, unknown
 from ecology.folders import replacing, writing_file
 from ecology.lineage.graph import newick
+from ecology.results.checkpoint import notes_in
 
 _PICTURES = (".svg", ".png", ".pdf")
 LINEAGE_ENDINGS = (".graphml", ".nwk", *_PICTURES)
@@ -55,6 +56,7 @@ def export_lineage(
 
 def read_lineage(folder: str | os.PathLike[str]) -> nx.DiGraph:
     """Return the lineage graph of a run folder."""
+    notes_in(folder)  # refuses a later format
     path = Path(folder, "lineage.graphml")
     try:
         return nx.read_graphml(path, node_type=int)

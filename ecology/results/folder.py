@@ -5,14 +5,14 @@ import json
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from ecology.errors import RunFolderError
 from ecology.folders import drafts_in, replacing
 from ecology.model.model import EcologyModel
-from ecology.results.checkpoint import check_format, read_checkpoint, write_checkpoint
+from ecology.results.checkpoint import notes_in, read_checkpoint, write_checkpoint
 from ecology.results.exports import export_lineage, write_table
 from ecology.results.provenance import plugins_of, provenance, warn_of_changes
 from ecology.scenario.files import scenario_text
@@ -59,7 +59,7 @@ def save_run(model: EcologyModel, folder: PathLike | None = None) -> Path:
 def write_progress(model: EcologyModel, folder: Path) -> None:
     """Write just what `load_run` needs. Whenever this is killed, the files that are left agree."""
     notes, snapshot = provenance(model), model.snapshot()
-    found = _notes_in(folder)
+    found = notes_in(folder)
     saved, is_stale = notes | found, found.get("state_hash") != notes["state_hash"]
     if (saved["name"], saved["seed"]) != (notes["name"], notes["seed"]):
         raise RunFolderError(f"{folder} holds another run, and a run is never overwritten.")
@@ -80,11 +80,11 @@ def write_progress(model: EcologyModel, folder: Path) -> None:
 
 def write_run(model: EcologyModel, folder: Path) -> None:
     """Write every file, in place of those of the same run at an earlier tick."""
+    write_progress(model, folder)
     # Matplotlib is slow to load, and reading a run does not need it.
     from ecology.results.pictures.charts import stroke_marks
     from ecology.results.report import report_html
 
-    write_progress(model, folder)
     survey = model.survey()
     with writing(folder):
         for name in ("population", "species", "alleles", "animals"):
@@ -130,27 +130,15 @@ def replay_run(
 
 def check_replay(folder: PathLike, model: EcologyModel) -> None:
     """Warn if a model has reached the tick of the run in a folder, but not its state."""
-    notes = _notes_in(folder)
+    notes = notes_in(folder)
     if notes.get("ticks") == model.tick and notes["state_hash"] != model.state_hash():
         cause = "a plugin has changed, or animals or layers were edited outside a process"
         warnings.warn(f"{folder}: the replay is not the same run: {cause}.", stacklevel=2)
 
 
-def _notes_in(folder: PathLike) -> dict[str, Any]:
-    """Return the gist of run.json. A damaged one is no loss: the checkpoint holds the same."""
-    path = Path(folder, "run.json")
-    with suppress(OSError, LookupError, TypeError, ValueError):
-        notes = json.loads(path.read_bytes())
-        check_format(path, notes)
-        return {key: notes[key] for key in ("name", "seed", "state_hash")} | {
-            "ticks": int(notes["ticks"])
-        }
-    return {}
-
-
 def _checkpoint_in(folder: PathLike) -> Path:
     path = Path(folder, CHECKPOINT)
-    _notes_in(folder)  # a later format may keep its checkpoint elsewhere
+    notes_in(folder)  # a later format may keep its checkpoint elsewhere
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
         raise RunFolderError(f"{folder} is not a run folder: it has no {CHECKPOINT}.")
     return path

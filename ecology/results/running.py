@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ def run_into(
         model.setup = model.setup.model_copy(update={"ticks": model.tick + ticks})
     folder = Path(folder)
     write_progress(model, folder)  # so that a folder which cannot be written is found out now
+    import_module("ecology.results.report")  # now, and not while the user waits after Ctrl-C
     steps_before, started = model.animal_steps, time.perf_counter()
     aside, due = 0.0, started + checkpoint_seconds
 

@@ -56,6 +56,8 @@ class Source:
 
     def parse(self) -> dict[str, Any]:
         """Return the file's tables, with their keys in lower case."""
+        if not self.text.strip():
+            raise ScenarioError(f"{self.file}: this file is empty.")
         try:
             return self.fold(tomllib.loads(self.text))
         except tomllib.TOMLDecodeError as error:

@@ -68,6 +68,12 @@ def test_a_bundled_scenario_is_listed_and_can_be_copied(quick_cli):
     assert re.search(r"^river +A river", quick_cli("scenarios").stdout, re.MULTILINE)
     text = quick_cli("scenarios", "river").stdout
     assert ecology.parse_scenario(text.encode()) == ecology.load_scenario("river")
+    assert "cannot read" in quick_cli("scenarios", "river.toml", status=2).stderr
+
+
+def test_output_is_utf_8_in_any_locale(cli, tmp_path):
+    (tmp_path / "a.toml").write_text('title = "川"', encoding="utf-8")
+    assert "川" in cli("scenarios", "a.toml", env={"PYTHONIOENCODING": "cp1252"}).stdout
 
 
 def test_help_loads_nothing_heavy():

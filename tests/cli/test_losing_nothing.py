@@ -189,6 +189,11 @@ def test_a_folder_that_cannot_be_resumed_says_why(quick_cli, saved, words):
     assert words in said and str(saved) in said
 
 
+def test_the_lineage_of_a_later_format_is_refused(quick_cli, saved):
+    DAMAGE["not 7. Upgrade"](saved / "checkpoint.npz")
+    assert "Upgrade" in quick_cli("lineage", saved, status=2).stderr
+
+
 def test_random_damage_to_a_checkpoint_is_refused_or_harmless(saved):
     path, rng = saved / "checkpoint.npz", random.Random(1)
     sound, expected, refused = path.read_bytes(), ecology.load_run(saved).state_hash(), 0

@@ -103,6 +103,7 @@ def test_a_mistake_in_an_override(quick_cli, assignment, words):
         ("Smal.toml", None, 'Did you mean "small.toml"'),
         ("x" * 300, None, "unknown scenario"),
         (".", None, "cannot read this file"),
+        ("a.toml", b"\r\n", "this file is empty"),
         ("a.toml", b"ticks = \n", "a.toml: not valid TOML: Invalid value (at line 1"),
         ("a.toml", b"\ntitle = 'pr\xe9'", "a.toml, line 2: not UTF-8"),
         ("a.toml", "ticks = 1".encode("utf-16"), "not UTF-8"),
