@@ -8,6 +8,8 @@ from .errors import EcologyError as EcologyError
 from .errors import PluginError as PluginError
 from .errors import RunFolderError as RunFolderError
 from .errors import ScenarioError as ScenarioError
+from .experiments.ancestry import Ancestry as Ancestry
+from .experiments.ancestry import export_ancestry as export_ancestry
 from .experiments.files import bundled_experiments as bundled_experiments
 from .experiments.files import find_experiment as find_experiment
 from .experiments.files import load_experiment as load_experiment

@@ -6,7 +6,7 @@ import warnings
 
 import typer
 
-from ecology.cli import experiments, runs, study
+from ecology.cli import ancestry, experiments, runs, study
 from ecology.errors import EcologyError
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ app = typer.Typer(
 )
 for command in (
     *(runs.run, runs.resume, runs.lineage, runs.scenarios),
-    *(experiments.experiment, experiments.experiments, experiments.tune),
+    *(experiments.experiment, experiments.experiments, experiments.tune, ancestry.ancestry),
 ):
     app.command()(command)
 app.add_typer(study.app, name="study")

@@ -19,6 +19,7 @@ class Newcomers:
     def run(self, ticks: int, watch: Callable[[EcologyModel], object] | None = None) -> None:
         """Run the model, as `EcologyModel.run` does."""
         model, end = self.model, self.model.tick + ticks
+        self.look()  # for any that were painted since the last run
         while model.tick < end and model.running:
             model.step()
             self.look()

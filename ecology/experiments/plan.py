@@ -65,7 +65,7 @@ class Plan:
         self.cells = cells_of(experiment) if cells is None else list(cells)
         build = study_subject if experiment.study else scenario_subject
         places = _sweep_places(experiment)
-        shipment = shipping.pack(plugins)
+        shipment = shipping.Shipment(plugins)
         self.subjects: dict[str, Subject] = {}
         self.fingerprints: dict[str, str] = {}
         self.jobs: list[Job] = []
@@ -95,5 +95,5 @@ def _fingerprint(experiment: Experiment, subject: Subject, shipment: shipping.Sh
     """Return a hash of all that decides a cell's outcomes, but for the seeds."""
     keys = {"study", "ticks", "every", "groups", "measures", "stop", "paired"}
     asked = experiment.model_dump(include=keys, exclude_defaults=True)
-    versions = [own_version(), subject.versions, [item.version for item in shipment]]
+    versions = [own_version(), subject.versions, [item.version for item in shipment.items]]
     return digest([asked, subject.settings, versions])

@@ -19,6 +19,7 @@ from ecology.experiments.measures import MEASURES
 from ecology.experiments.readings import Outcome, Probe, Series, is_met, probes_of
 from ecology.experiments.sample import Sample
 from ecology.experiments.schema import Experiment, Reading, Treatment
+from ecology.experiments.shipping import Kit
 from ecology.model.model import EcologyModel
 from ecology.plugins.catalogue import Catalogue
 from ecology.plugins.loading import Plugin, failure
@@ -58,17 +59,23 @@ class ScenarioSubject:
         timed = [s for s in self.scenario.paint if s.name and not s.skip]
         return [(s.tick, str(s.name)) for s in timed if s.tick and s.tick < self.scenario.ticks]
 
-    def model(self, seed: int, plugins: Sequence[Plugin], **options: Any) -> EcologyModel:
-        """Return a replicate at tick 0. `options` go to `EcologyModel`."""
+    def _model(self, seed: int, kit: Kit, on_compile: Callable[[], None] | None) -> EcologyModel:
         analyses = {probe.reading.analysis for probe in (*self.probes, *self.stops)}
-        followed = sorted(name for name in analyses if name)
-        return EcologyModel(self.scenario, seed, plugins=plugins, analyses=followed, **options)
+        model = EcologyModel(
+            self.scenario,
+            seed,
+            plugins=kit.plugins,
+            analyses=sorted(name for name in analyses if name),
+            threads=1,
+            on_compile=on_compile,
+            kernel=kit.kernels.get(self.kernel),
+        )
+        kit.kernels[self.kernel] = model.state.kernel
+        return model
 
-    def rehearse(
-        self, experiment: Experiment, plugins: Sequence[Plugin], on_compile: Any = None
-    ) -> None:
+    def rehearse(self, experiment: Experiment, kit: Kit, on_compile: Any = None) -> None:
         """Compile, and take each measure once, so that a mistake shows before any run starts."""
-        replicate = _Replicate(self, self.model(0, plugins, threads=1, on_compile=on_compile))
+        replicate = _Replicate(self, self._model(0, kit, on_compile))
         for group, keys in self.groups.items():
             for key, wanted in keys.items():
                 try:
@@ -83,11 +90,9 @@ class ScenarioSubject:
             except EcologyError:
                 continue  # it may have no meaning until the run is under way
 
-    def run(self, seed: int, plugins: Sequence[Plugin], outcome: Outcome) -> None:
+    def run(self, seed: int, kit: Kit, outcome: Outcome) -> None:
         """Run a replicate, and fill in its outcome."""
-        model = self.model(
-            seed, plugins, threads=1, on_compile=lambda: setattr(outcome, "compiled", True)
-        )
+        model = self._model(seed, kit, lambda: setattr(outcome, "compiled", True))
         try:
             _Replicate(self, model).run(outcome)
         finally:
@@ -196,7 +201,11 @@ def scenario_subject(
         groups=experiment.groups,
         versions={plugin.name: plugin.version for plugin in catalogue.plugins},
         helps={probe.name: measures[probe.measure].help for probe in probes},
-        kernel=tuple(f"{part.kind} {part.name}" for part in catalogue.parts),
+        kernel=(
+            *(f"{part.kind} {part.name}" for part in catalogue.parts),
+            *(f"{terrain.passable}" for terrain in catalogue.terrains.values()),
+            *(plugin.name for plugin in catalogue.plugins),
+        ),
     )
 
 

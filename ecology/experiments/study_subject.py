@@ -13,6 +13,7 @@ from ecology.errors import EcologyError, ScenarioError, unknown
 from ecology.experiments.design import Cell
 from ecology.experiments.readings import Outcome, Probe, Series, is_met, plain, probes_of
 from ecology.experiments.schema import Experiment, Treatment
+from ecology.experiments.shipping import Kit
 from ecology.plugins import loading
 from ecology.plugins.studies import Study
 from ecology.scenario.files import available_plugins
@@ -39,19 +40,16 @@ class StudySubject:
     versions: dict[str, str]
     helps: dict[str, str] = field(default_factory=dict)
 
-    def model(self, seed: int, plugins: Sequence[loading.Plugin]) -> Any:
-        """Return a replicate before its first step."""
+    def _model(self, seed: int, kit: Kit) -> Any:
         [owner] = self.versions
-        plugin = next((p for p in plugins if p.name == owner), None)
+        plugin = next((p for p in kit.plugins if p.name == owner), None)
         study = _studies([plugin or loading.load_installed(owner)])[self.study][1]
         return study.model(study.settings.model_validate(self.settings), seed)
 
-    def rehearse(
-        self, experiment: Experiment, plugins: Sequence[loading.Plugin], on_compile: Any = None
-    ) -> None:
+    def rehearse(self, experiment: Experiment, kit: Kit, on_compile: Any = None) -> None:
         """Take a few steps, which compiles, and shows the names of the model's measures."""
         try:
-            model = self.model(0, plugins)
+            model = self._model(0, kit)
             for _ in range(_REHEARSED_STEPS):
                 if model.running:
                     model.step()
@@ -62,10 +60,10 @@ class StudySubject:
             if probe.measure not in names:
                 raise experiment.error(probe.place, unknown("measure", probe.measure, names))
 
-    def run(self, seed: int, plugins: Sequence[loading.Plugin], outcome: Outcome) -> None:
+    def run(self, seed: int, kit: Kit, outcome: Outcome) -> None:
         """Run a replicate, and fill in its outcome."""
         try:
-            self._run(self.model(seed, plugins), outcome)
+            self._run(self._model(seed, kit), outcome)
         except EcologyError:
             raise
         except Exception as error:

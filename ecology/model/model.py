@@ -41,6 +41,8 @@ class EcologyModel(MesaModel):
     `overrides` changes the scenario by dotted keys. `plugins` adds files, modules or bare parts.
     `analyses` names further species analyses to follow beside the scenario's own.
     `interpret` runs the same functions uncompiled. `on_compile` is called before a cold compile.
+    `kernel` saves linking again: it is the `state.kernel` of a model with the very same parts, and
+    `scenario` is then one that is spelt out, as that model's `setup` is.
     """
 
     def __init__(
@@ -54,6 +56,7 @@ class EcologyModel(MesaModel):
         threads: int | None = None,
         interpret: bool = False,
         on_compile: Callable[[], None] | None = None,
+        kernel: Kernel | None = None,
     ) -> None:
         plugins = list(plugins)
         given = scenario.setup if isinstance(scenario, Snapshot) else scenario
@@ -62,10 +65,11 @@ class EcologyModel(MesaModel):
             raise ScenarioError(f"a saved run keeps its seed and its scenario. {advice}")
         if threads is not None and threads not in range(1, limits.THREADS + 1):
             raise ScenarioError(f"threads must be from 1 to {limits.THREADS}, not {threads!r}.")
-        setup, catalogue = assemble(load_scenario(given, overrides, plugins), plugins)
+        setup = load_scenario(given, overrides, plugins)
+        setup, catalogue = (setup, kernel.catalogue) if kernel else assemble(setup, plugins)
         self.seed = seed = _choose_seed(setup.seed if rng is None else rng)
         workers = threads or (1 if interpret else available_threads())
-        kernel = Kernel(catalogue, interpret, on_compile)
+        kernel = kernel or Kernel(catalogue, interpret, on_compile)
         super().__init__(State(kernel, setup.world, seed, workers), seed)
         self.memory: dict[str, Any] = {}
         """For processes to keep JSON values in; it is saved with the run."""

@@ -80,6 +80,7 @@ def ecology_analyses() -> list[ecology.Analysis]:
 def ecology_processes() -> list[ecology.Process]:
     return [
         heredity.HEREDITY,
+        heredity.ANCESTRY,
         life.METABOLISM,
         life.AGEING,
         experience.EXPERIENCE,

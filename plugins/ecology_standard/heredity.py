@@ -1,9 +1,10 @@
 """Crossover and mutation."""
 
-from ecology import Animal, Process, Setting, World
+from ecology import Animal, Field, Process, Setting, Uses, World
 
 CROSSOVERS = ("uniform", "single-point", "two-point")
 UNIFORM, SINGLE_POINT, TWO_POINT = range(3)
+TRACED = Uses("ancestry")
 
 
 def recombine(child: Animal, mother: Animal, father: Animal, world: World) -> None:
@@ -26,6 +27,8 @@ def recombine(child: Animal, mother: Animal, father: Animal, world: World) -> No
             mutant = allele + 2 * world.below(2) - 1
             allele = mutant if 0 <= mutant < world.genes[gene].alleles else allele
         child.inherit(gene, allele)
+        if TRACED:
+            child.from_father[gene] = from_father
 
 
 HEREDITY = Process(
@@ -43,5 +46,13 @@ HEREDITY = Process(
             high=1,
             published="5%",
         ),
+    ],
+)
+ANCESTRY = Process(
+    "ancestry",
+    help="Notes which parent gave each allele, for the ancestry export. It changes nothing else.",
+    optional=True,
+    fields=[
+        Field("from_father", False, "Which genes came from him.", shape=["genes"], hidden=True)
     ],
 )
