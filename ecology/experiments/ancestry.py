@@ -22,7 +22,7 @@ _FEWEST_BIRTHS = 2000  # between two simplifications
 class Ancestry(Newcomers):
     """Follows a model whose scenario has `enable = ["ancestry"]`. Run it with `run`.
 
-    An animal is one node, and gene `n` is the site at position `n`. An allele is its number as text.
+    An animal is a node, and gene `n` is the site at position `n`. An allele is its number as text.
     """
 
     def __init__(self, model: EcologyModel) -> None:
@@ -83,8 +83,8 @@ class Ancestry(Newcomers):
         tables.mutations.time = tables.mutations.time + self.model.tick
         individuals = np.full(len(tables.nodes), self._tskit.NULL, np.int32)
         for node, (id_, x, y, species) in enumerate(animals[["id", "x", "y", "species"]].values):
-            notes = {"id": int(id_), "species": int(species)}
-            individuals[node] = tables.individuals.add_row(location=[x, y], metadata=notes)
+            about = {"id": int(id_), "species": int(species)}
+            individuals[node] = tables.individuals.add_row(location=[x, y], metadata=about)
         tables.nodes.individual = individuals
         notes = provenance(self.model)
         record = {

@@ -1,5 +1,6 @@
 """Where jobs run: in this process, in local processes, or on a Dask cluster."""
 
+import multiprocessing
 import os
 import signal
 import threading
@@ -7,6 +8,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 from ecology.engine.driver import available_threads
@@ -59,6 +61,7 @@ class LocalWorkers(Workers):
         super().__init__()
         self._count = count
         self._pools: dict[int, Any] = {}
+        self._lifeline = multiprocessing.Pipe(duplex=False)
 
     def run(self, jobs: Sequence[Job]) -> Finished:
         waiting, deaths = deque(jobs), Counter[Job]()
@@ -94,7 +97,7 @@ class LocalWorkers(Workers):
 
         if slot not in self._pools:
             self._pools[slot] = ProcessPoolExecutor(
-                1, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD
+                1, initializer=_follow, initargs=(self._lifeline[0],), env=_ONE_THREAD
             )
         try:
             return self._pools[slot].submit(job.run)
@@ -104,13 +107,12 @@ class LocalWorkers(Workers):
             return failed
 
 
-def _follow(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
-    import psutil
+def _follow(lifeline: Any) -> None:
+    """Leave Ctrl-C to the parent, and end when its end of the pipe closes, even by a kill."""
 
     def end_with_parent() -> None:
         try:
-            psutil.Process(parent).wait()
+            lifeline.poll(None)
         finally:
             os._exit(1)
 
@@ -172,12 +174,10 @@ class DaskWorkers(Workers):
         addresses = list(hosts.values())
         for batch in (addresses[:1], addresses[1:]):
             options = {"allow_other_workers": True, "pure": False}
-            self._distributed.wait(
-                [
-                    self._client.submit(job.rehearse, experiment, workers=[a], **options)
-                    for a in batch
-                ]
-            )
+            submit = partial(self._client.submit, job.rehearse, experiment, **options)
+            futures = [submit(workers=[address]) for address in batch]
+            for _ in self._distributed.as_completed(futures, loop=self._client.loop):
+                pass  # what fails here fails in the replicates too, which report it
 
 
 def _run_alike(job: Job, version: str) -> Outcome:

@@ -101,7 +101,7 @@ class Source:
                 try:
                     value: Any = self.fold(tomllib.loads("".join(lines[:end])))
                     for key in place:
-                        value = value[key]
+                        value = _inside(value, key)
                 except tomllib.TOMLDecodeError:
                     continue  # cut in the middle of a value
                 except (LookupError, TypeError):
@@ -111,3 +111,16 @@ class Source:
 
         line = bisect.bisect_left(range(len(lines) + 1), True, key=has_key)
         return line if line <= len(lines) else None
+
+
+def _inside(value: Any, key: Any) -> Any:
+    """Return `value[key]`, allowing for dotted keys, lists of names, and a list of one table."""
+    if isinstance(value, list) and key in value and isinstance(key, str):
+        return key
+    if isinstance(value, dict) and key not in value:
+        if key == 0:
+            return value
+        for given in value:
+            if str(key).startswith(f"{given}."):
+                return _inside(value[given], key.removeprefix(f"{given}."))
+    return value[key]

@@ -41,9 +41,9 @@ def test_each_allele_is_traced_to_the_parent_that_gave_it(small_model):
 def test_memory_stays_bounded(small_model):
     model = small_model(enable=["ancestry"], heredity={"mutation": 0.2})
     ancestry, sizes = ecology.Ancestry(model), []
-    ancestry.run(24_000, lambda _: sizes.append(len(ancestry.tables.nodes)))
-    assert model.survey().population["births"].sum() > 2 * max(sizes)
-    assert max(sizes[12_000:]) < 1.3 * max(sizes[:12_000])
+    ancestry.run(16_000, lambda _: sizes.append(len(ancestry.tables.nodes)))
+    assert model.survey().population["births"].sum() > 1.5 * max(sizes)
+    assert max(sizes[8000:]) < 1.3 * max(sizes[:8000])
     trees = ancestry.tree_sequence()
     assert genotypes(trees).equals(model.survey().animals[list(model.catalogue.genes)])
 

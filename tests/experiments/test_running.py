@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 import ecology
+from ecology_standard.landscape import TARMAC
 
 WIPE = {"tick": 30, "animals": "none"}
 
@@ -149,9 +150,10 @@ def test_failed_replicates_are_reported_everywhere(quick_cli, scenario_file, tmp
 def test_a_plugin_offers_experiments_by_name(quick_cli, scenario_file, tmp_path):
     folder = tmp_path / "offered"
     folder.mkdir()
-    Image.new("RGB", (12, 9), "#777777").save(folder / "road.png")
+    Image.new("RGB", (12, 9), TARMAC.colour).save(folder / "road.png")
     (folder / "roads.toml").write_bytes(
-        b'\xef\xbb\xbfDescription = "Mine."\r\nScenario = "Meadow"\r\nTicks = 0\r\nReplicates = 1\r\n'
+        b'\xef\xbb\xbfDescription = "Mine."\r\nScenario = "Meadow"\r\n'
+        b"Ticks = 0\r\nReplicates = 1\r\n"
         b'Measures = ["Diversity"]\r\n[Treatments.Road.Set]\r\nWorld.Map = "road.png"\r\n'
     )
     (folder / "mine.py").write_text(
@@ -168,7 +170,8 @@ def test_a_plugin_offers_experiments_by_name(quick_cli, scenario_file, tmp_path)
 
 def test_tuning_writes_a_scenario_that_meets_the_goal(quick_cli, scenario_file, tmp_path):
     (tmp_path / "t.toml").write_text(
-        'scenario = "small.toml"\nticks = 0\nreplicates = 1\nseed = 1\n[tune]\ngoal = "population"\n'
+        'scenario = "small.toml"\nticks = 0\nreplicates = 1\nseed = 1\n[tune]\n'
+        'goal = "population"\n'
         "target = 450\ncandidates = 5\ngenerations = 4\nconfirm = 2\n"
         'ranges = { "paint.1.density" = [0.0, 1.0] }\n'
     )

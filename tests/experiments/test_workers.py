@@ -11,6 +11,7 @@ import pytest
 import tomli_w
 
 import ecology
+from ecology_standard.landscape import TARMAC
 
 PLUGIN = """
 import os
@@ -49,7 +50,7 @@ def project(tmp_path_factory, small_scenario):
     folder = tmp_path_factory.mktemp("project")
     (folder / "east.py").write_text(PLUGIN)
     (folder / "helper.py").write_text("def eastness(animals):\n    return animals.x.mean()\n")
-    Image.new("RGB", (30, 30), "#777777").save(folder / "road.png")
+    Image.new("RGB", (30, 30), TARMAC.colour).save(folder / "road.png")
     tables = {
         "scenario": small_scenario(),
         "replicates": 3,
