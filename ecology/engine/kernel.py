@@ -9,6 +9,7 @@ from ecology import limits
 from ecology.compiler.blame import CodeError, blame, innermost, is_ours
 from ecology.compiler.freeze import Freezer, Symbol
 from ecology.compiler.layout import Layout, Method, Slot, Table
+from ecology.compiler.views import Views
 from ecology.engine import tick
 from ecology.engine.dispatch import Dispatch
 from ecology.engine.layouts import Layouts
@@ -29,6 +30,7 @@ class Kernel:
         self.catalogue = catalogue
         self.causes, self.accounts = [PAINTED_OVER.name], ["carcasses"]
         self.layouts = layouts = Layouts(catalogue)
+        self.views = Views()
         self._owners = {str(p.path): p.name for p in catalogue.plugins if p.path}
         with self._naming_the_plugin():
             dispatch = Dispatch(catalogue)

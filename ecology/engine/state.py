@@ -78,8 +78,7 @@ class State:
         self.width, self.height = world.width, world.height
         self.reach = max([world.reach, *(part.reach for part in self.catalogue.parts)])
         self.tick = 0
-        views = Views()
-        self.workers = [Worker(self, views) for _ in range(threads)]
+        self.workers = [Worker(self, kernel.views) for _ in range(threads)]
         self.world = self.workers[0].world
         self._tables = self.workers[0].tables
         self._make_cells()

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator
 
 from ecology.experiments.design import as_text
 from ecology.results.pictures.style import (
@@ -52,6 +53,8 @@ def curve_picture(results: "ExperimentResults", measure: str, width: float = WID
     time_axis(axes, int(bands["tick"].max()), dict(results.manifest["marks"]))
     axes.set(xlabel=results.manifest["step"], ylabel=short(measure, 40))
     axes.grid(axis="y")
+    if bands["mean"].min() >= 0 > bands["low"].min():
+        axes.set_ylim(bottom=0)
     if bands["mean"].isna().all():
         say_nothing_here(axes, "This was never defined.")
     picture.key(key if len(key) > 1 else [])
@@ -115,7 +118,12 @@ def trend_picture(results: "ExperimentResults", measure: str) -> Picture:
             style = "o-" if is_number and not cube else "o"
             axes.plot(x, rows["mean"], style, color=colour, ms=4.5)
             axes.set(xlabel=short(name, 40), ylabel=short(measure, 30))
-            axes.set_xscale("log") if cube and name in cube.log else axes.grid(axis="y")
+            axes.grid(axis="y")
+            if cube and name in cube.log:
+                axes.set_xscale("log")
+                axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+                axes.xaxis.set_major_formatter("{x:g}")
+                axes.xaxis.set_minor_formatter("")
     picture.key(key if len(key) > 1 else [])
     return picture
 

@@ -32,7 +32,7 @@ def report_values(results: "ExperimentResults") -> dict[str, Any]:
     names = list(dict.fromkeys([*results.measures, *curves]))
     if not experiment.study:  # what the file asked for comes before what every run gives
         names.sort(key=lambda name: name.split(".")[0] not in experiment.measures)
-    names = names[:_MOST_MEASURES]
+    total, names = len(names), names[:_MOST_MEASURES]
     tests = results.comparisons
     found = tests[(tests["p_holm"] < ALPHA) | (tests["note"] == "no variance: always different")]
     return {
@@ -43,7 +43,7 @@ def report_values(results: "ExperimentResults") -> dict[str, Any]:
         "failures": results.failures.to_dict("records"),
         "findings": [row for name in names for row in _rows(found, name)],
         "sections": [_section(results, name, name in curves) for name in names],
-        "left_out": len({*results.measures, *curves}) - len(names),
+        "left_out": total - len(names),
         "text": tomli_w.dumps(experiment.to_data()),
         "alpha": ALPHA,
         "most_rows": _MOST_ROWS,
@@ -58,7 +58,7 @@ def _rows(table: Any, measure: str) -> list[dict[str, Any]]:
 def _section(results: "ExperimentResults", name: str, has_curve: bool) -> dict[str, Any]:
     experiment, is_few = results.experiment, len(results.cells) <= figures.MOST_CURVES
     pictures: list[tuple[str, Any]] = []
-    if has_curve and is_few:
+    if has_curve and is_few and not experiment.hypercube:
         pictures.append(("over time", partial(figures.curve_picture, results, name)))
     if name in results.measures:
         if len(experiment.grid) > 1:

@@ -20,7 +20,7 @@ def timed(workers, replicates, ticks):
 
 def main():
     timed(1, 1, 1)  # compiles, if that is needed
-    ticks = 150
+    ticks = 200  # one census
     # One worker is this process, so its time is in proportion to the number of replicates.
     alone, _, _ = timed(1, 250, ticks)
     wall, in_ticks, compiles = timed(2, 1000, ticks)
@@ -29,6 +29,7 @@ def main():
     print(f"| Two workers, over 1,000, start-up included | {1000 / wall:.1f} a second | |")
     print(f"| Two workers against one | {4 * alone / wall:.2f}x | 1.8x |")
     print(f"| Two workers' time outside the ticks | {1 - in_ticks / (2 * wall):.0%} | under 20% |")
+    print(f"| The same, for each replicate | {2 * wall - in_ticks:.1f} ms | |")
     print(f"| Compiles in workers | {compiles} | 0 |")
 
 
