@@ -111,3 +111,8 @@ def ecology_presets() -> list[ecology.Preset]:
 @hookimpl
 def ecology_scenarios() -> list[Path]:
     return sorted(Path(__file__).with_name("scenarios").glob("*.toml"))
+
+
+@hookimpl
+def ecology_experiments() -> list[Path]:
+    return sorted(Path(__file__).with_name("experiments").glob("*.toml"))
