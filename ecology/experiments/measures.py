@@ -93,6 +93,20 @@ def interbreeding(sample: Sample, between: str | list[str] = "species") -> float
     return _ratio(sum(shares), len(shares))
 
 
+@_measure()
+def association(sample: Sample, between: str | list[str] = "terrain") -> float:
+    """How well an animal's group tells its species: Cramér's V, from 0 (not at all) to 1."""
+    from scipy.stats import contingency  # slow to import
+
+    parts = sample.split(between).values()
+    found = [part.column("species") for part in parts if len(part)]
+    if len(found) < 2:
+        return math.nan
+    groups = np.repeat(np.arange(len(found)), [len(part) for part in found])
+    counts = contingency.crosstab(groups, np.concatenate(found)).count
+    return float(contingency.association(counts)) if counts.shape[1] > 1 else math.nan
+
+
 def _genes(sample: Sample, gene: str | None) -> list[str]:
     neutral = sample.model.state.genes["neutral"]
     return [gene] if gene else list(itertools.compress(sample.model.catalogue.genes, ~neutral))
