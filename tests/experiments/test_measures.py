@@ -7,6 +7,7 @@ import ecology
 
 WEST, EAST = [0, 0, 15, 30], [15, 0, 30, 30]
 GROUPS = {"west": {"area": WEST}, "east": {"area": EAST}, "big": {"size": {"at_least": 3}}}
+GROUPS |= {"all": {}}
 SHRUBS = {"item": "shrub", "density": 0.3, "regrows": True}
 
 
@@ -28,6 +29,8 @@ def test_measures_of_a_planted_population(run, small_scenario):
         "fst": {"between": ["west", "east"], "gene": "colour"},
         "fixed": {"of": "fst", "between": "terrain", "gene": "size", "at_least": 1},
         "interbreeding": {"between": ["west", "east"]},
+        "association": {"between": ["west", "east"]},
+        "partly": {"of": "association", "between": ["west", "all"]},
     }
     results = run(scenario=small_scenario(paint=paint), ticks=0, groups=GROUPS, measures=measures)
     within = 2 * 30 * 10 / (40 * 39)
@@ -36,6 +39,9 @@ def test_measures_of_a_planted_population(run, small_scenario):
         **{"ratio": 3, "population": 60, "population.west": 40, "population.big": 20},
         **{"share": 1 / 3, "size": 140 / 60, "diversity": within, "fst": 1 - within / 2 / 0.75},
         **{"fixed": True, "interbreeding": 0},
+        "association": 1,
+        # Species by group: 30, 10 and 0 in the west, and 30, 10 and 20 in all.
+        "partly": (1 / 6) ** 0.5,
     }
     assert results.table.iloc[0][list(expected)].to_dict() == pytest.approx(expected)
     assert results.is_proportion("fixed")

@@ -34,8 +34,8 @@ def test_an_experiment_runs(name):
     """All cells are checked. The first of each kernel is run, with its measures if compiled."""
     experiment = ecology.load_experiment(name)
     assert experiment.description and experiment.seed is not None
-    subjects = reversed(Plan(experiment, []).subjects.values())
-    for subject in {subject.kernel: subject for subject in subjects}.values():
-        assert_runs(subject.scenario)
-        if not has_own_kernel(subject.scenario):
-            subject.rehearse(experiment, [])
+    jobs = reversed(Plan(experiment, []).jobs)
+    for job in {job.subject.kernel: job for job in jobs}.values():
+        assert_runs(job.subject.scenario)
+        if not has_own_kernel(job.subject.scenario):
+            job.rehearse(experiment)
