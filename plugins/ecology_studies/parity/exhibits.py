@@ -29,7 +29,7 @@ def exhibits(data: Evidence) -> list[Exhibit]:
     for change, axes in panels.items():
         lines = [
             draw_curve(axes, data, f"{change}-{kind}", "mean_fitness", colour, label=label)
-            for kind, colour, label in (("learning", RED, "learning"), ("fixed", BLUE, "none"))
+            for kind, colour, label in (("learning", RED, "learners"), ("fixed", BLUE, "others"))
         ]
     fitness.key(lines)
     accuracy, panels = _panels(data, "share of patterns right")
@@ -43,7 +43,12 @@ def exhibits(data: Evidence) -> list[Exhibit]:
         ]
     accuracy.key(lines)
     return [
-        Exhibit("Fitness, with and without learning", f"{BAND} Dots mark changes.", fitness),
+        Exhibit(
+            "Fitness, with and without learning",
+            f"{BAND} Dotted lines mark changes. In the claims, F(a..b) is a replicate's mean "
+            "fitness over those generations.",
+            fitness,
+        ),
         Exhibit(
             "What learners are born with, and what they learn",
             "The gap between the lines is what a life's training adds.",
