@@ -1,4 +1,4 @@
 """Turns plain Python functions over rows of memory into one cached, checked, compiled function.
 
-It knows nothing of animals. Only `entry`, `linker` and `row_types` import Numba.
+It knows nothing of animals. Nothing that runs functions uncompiled imports Numba.
 """

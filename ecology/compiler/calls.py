@@ -10,9 +10,8 @@ from numba.core import imputils, types
 from numba.core.typing import templates
 from numba.extending import models, register_model
 
-from ecology.compiler.layout import Method
+from ecology.compiler.layout import Method, missing
 from ecology.compiler.row_types import Misuse, RowType, type_of
-from ecology.errors import did_you_mean
 
 # Compiles a function for argument types, into the library that is being linked.
 compile_callee: ContextVar[Callable[[FunctionType, tuple[Any, ...]], Any]] = ContextVar("callee")
@@ -80,8 +79,7 @@ class _RowAttributes(templates.AttributeTemplate):
             return RowType(layout.root)
         member = layout.members.get(name)
         if member is None:
-            hint = did_you_mean(name, layout.public) or f" It has: {', '.join(layout.public)}."
-            raise Misuse(f'{layout.name} has no "{name}".{hint}')
+            raise Misuse(missing(layout, name))
         if isinstance(member, int):
             return types.int64
         if not isinstance(member, Method):

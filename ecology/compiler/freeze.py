@@ -7,22 +7,20 @@ files, so it covers helpers, constants, scripts and notebook cells, and is never
 import builtins
 import dis
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from enum import Enum
-from itertools import takewhile
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from ecology.compiler.blame import blame, is_ours
+from ecology.compiler.reading import attributes_after, instructions, is_attribute, line_of
 
 _COMPILABLE_MODULES = {"math", "cmath", "operator", "_operator", "numpy", "builtins"}
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, np.generic)
-_OWN_RANDOM = (
-    "draws from a random source that is not the model's, so the run could not be repeated.",
-    "Use world.random(), world.below(n) or world.chance(p).",
-)
+OWN_RANDOM = "draws from a random source that is not the model's, so the run could not be repeated."
+_OWN_RANDOM = (OWN_RANDOM, "Use world.random(), world.below(n) or world.chance(p).")
 
 
 class Symbol:
@@ -36,11 +34,19 @@ class Compiled:
 
 
 class Freezer:
-    """Copies functions and their helpers. `resolve` gives the number for each `Symbol`."""
+    """Copies functions and their helpers. `resolve` gives the number for each `Symbol`.
 
-    def __init__(self, resolve: Callable[[Symbol], int] | None = None) -> None:
+    `prepare(function, copy)` is told of each helper, and returns what its callers will call.
+    """
+
+    def __init__(
+        self,
+        resolve: Callable[[Symbol], int] | None = None,
+        prepare: Callable[[FunctionType, FunctionType], Any] = lambda function, copy: copy,
+    ) -> None:
         self.functions: list[FunctionType] = []
-        self._resolve = resolve
+        self._resolve, self._prepare = resolve, prepare
+        self._helpers: dict[FunctionType, Any] = {}
         self._copies: dict[FunctionType, FunctionType] = {}
         self._digest = hashlib.sha256()
 
@@ -62,7 +68,7 @@ class Freezer:
 
     def _copy(self, function: FunctionType) -> None:
         code = function.__code__
-        steps = list(_instructions(code))
+        steps = instructions(code)
         namespace = {"__name__": __name__, "__builtins__": builtins}
         cells = tuple(CellType() for _ in code.co_freevars)
         copy = FunctionType(code, namespace, function.__name__, None, cells)
@@ -74,8 +80,8 @@ class Freezer:
         def fixed(name: str, value: Any) -> Any:
             try:
                 return self._fix(value, _attribute_chains(steps, name))
-            except _Unfit as problem:
-                lines = (s.positions.lineno for s in steps if s.argval == name and s.positions)
+            except Unfit as problem:
+                lines = (line_of(step) for step in steps if step.argval == name)
                 fault, remedy = problem.args
                 raise blame(code, next(lines, None), f'"{name}" {fault}', remedy) from None
 
@@ -103,9 +109,9 @@ class Freezer:
         if home.split(".")[0] in ("random", "_random", "secrets") or home.startswith(
             "numpy.random"
         ):
-            raise _Unfit(*_OWN_RANDOM)
+            raise Unfit(*_OWN_RANDOM)
         if value is np and any(chain[:1] == ["random"] for chain in chains):
-            raise _Unfit(*_OWN_RANDOM)
+            raise Unfit(*_OWN_RANDOM)
         if isinstance(value, Enum):
             self.note(type(value).__qualname__, value.name, value.value)
         elif isinstance(value, _PLAIN):
@@ -125,16 +131,26 @@ class Freezer:
         elif home.split(".")[0] in _COMPILABLE_MODULES and _is_code(value):
             self.note(home, value.__name__)
         elif home.split(".")[0] in ("scipy", "pandas", "networkx", "mesa", "time", "os"):
-            raise _Unfit(
+            raise Unfit(
                 f"comes from {home.split('.')[0]}, which compiled code cannot call.",
                 "Use arithmetic and the math module, or move this to a Process's `run` function.",
             )
         elif isinstance(value, FunctionType):
-            return self.freeze(value)
+            copy = self.freeze(value)
+            if value not in self._helpers:
+                self._helpers[value] = self._prepare(value, copy)
+            return self._helpers[value]
         elif isinstance(value, ModuleType):
             return self._stand_in(value, chains)
+        elif home.split(".")[0] == "numba" or hasattr(value, "py_func"):
+            raise Unfit("comes from Numba.", "Use a plain function: Ecology compiles it for you.")
+        elif isinstance(value, type) and issubclass(value, Symbol):
+            raise Unfit(
+                "cannot be called in compiled code.",
+                f"Make it once, at the top of the file: NAME = {value.__name__}(...).",
+            )
         else:
-            raise _Unfit(
+            raise Unfit(
                 f"is a {type(value).__name__}, which compiled code cannot read.",
                 "Use numbers, tuples or NumPy arrays; keep what changes in a Field.",
             )
@@ -151,7 +167,7 @@ class Freezer:
         return stand_in
 
 
-class _Unfit(Exception):
+class Unfit(Exception):
     """A value cannot be frozen. The arguments are the fault and the remedy."""
 
 
@@ -165,27 +181,18 @@ def _home(value: Any) -> str:
     """Return the name of the module that a value, or the object it is a method of, comes from."""
     if isinstance(value, ModuleType):
         return value.__name__
+    if isinstance(value, np.ufunc):  # SciPy's special functions are ufuncs too
+        return "numpy" if getattr(np, value.__name__, None) is value else "scipy"
     owner = getattr(value, "__self__", None)
     if owner is not None and not isinstance(owner, ModuleType):
         return f"{type(owner).__module__}" if type(owner).__module__ != "builtins" else ""
     return getattr(value, "__module__", None) or type(value).__module__
 
 
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from (step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG")
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _instructions(constant)
-
-
-def _is_attribute(step: dis.Instruction) -> bool:
-    return step.opname in ("LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR")
-
-
 def _attribute_chains(steps: list[dis.Instruction], name: str) -> list[list[str]]:
     """Return what follows each mention of a global: `[["b", "c"]]` for `name.b.c`."""
     return [
-        [after.argval for after in takewhile(_is_attribute, steps[place + 1 :])]
+        attributes_after(steps, place)
         for place, step in enumerate(steps)
         if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF") and step.argval == name
     ]
@@ -204,8 +211,8 @@ def _content(value: Any) -> object:
 
 def _check(code: CodeType, step: dis.Instruction) -> None:
     """Refuse the few instructions that would compile, but escape the model's rules."""
-    line = step.positions.lineno if step.positions else None
-    if _is_attribute(step) and step.argval.startswith("_") and not is_ours(code):
+    line = line_of(step)
+    if is_attribute(step) and step.argval.startswith("_") and not is_ours(code):
         fault = f'"{step.argval}" is private to the engine.'
         raise blame(code, line, fault, "Use the methods of me, target and world.")
     if step.opname == "STORE_GLOBAL":

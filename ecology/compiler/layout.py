@@ -8,10 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ecology.errors import did_you_mean
+
 OUT_OF_RANGE = "an index is out of range (negative indices are not allowed)"
-TOO_LARGE = "the number is too large for the field that should hold it"
+TOO_LARGE = "the number is too large for its field. Limit it with min(), or widen the dtype"
+NOT_WHOLE = "this field holds whole numbers. Use int(), or give the Field a default such as 0.0."
+NUMBERS = (int, float, np.integer, np.floating, np.bool_)
 LANES = 8  # the items that `positive_bits` looks at
-NOT_FINITE = "a field was given a value that is not a finite number"
+NOT_FINITE = "the value is NaN, infinite or too large for its field. Check how it is worked out"
 
 
 class Row:
@@ -146,7 +150,18 @@ class Layout:
         return np.dtype(description | {"itemsize": self.itemsize})
 
 
+def missing(layout: Layout, name: str) -> str:
+    """Return the message for a member that does not exist."""
+    if name.startswith("_"):
+        return f"{layout.name} will not do here. For its animal or cell, add .animal or .cell."
+    listing = f" Declare it on a part, or use one of: {', '.join(layout.public)}."
+    return f'{layout.name} has no "{name}".{did_you_mean(name, layout.public) or listing}'
+
+
 def read_only(layout: Layout, name: str) -> str:
     """Return the message for an assignment that is not allowed."""
-    remedy = getattr(layout.api, "remedies", {}).get(name, "Declare a Field of your own instead.")
+    slot = layout.members[name]
+    is_array = isinstance(slot, Slot) and slot.shape and slot.writable
+    usual = "Assign its items one by one." if is_array else "Declare a Field of your own instead."
+    remedy = getattr(layout.api, "remedies", {}).get(name, usual)
     return f'"{name}" of {layout.name} cannot be assigned. {remedy}'

@@ -4,24 +4,20 @@ Left to itself, Numba optimises every function again at each level of calls that
 through, which costs several times as much.
 """
 
-import re
 from types import FunctionType
 from typing import Any
 
-from numba.core import compiler, config, errors, typed_passes, types
+from numba.core import compiler, config, typed_passes, untyped_passes
 from numba.core.compiler_machinery import register_pass
 
-from ecology.compiler.blame import CodeError, blame, is_ours
+from ecology.compiler import diagnosis
 from ecology.compiler.calls import compile_callee
 from ecology.compiler.lowering import Lowering
 from ecology.compiler.row_types import Misuse
+from ecology.errors import PluginError
 
 # Functions with up to this many bytes of bytecode are always inlined; LLVM judges the others.
 _SMALL = 700
-_REMEDY = (
-    "Compiled code can use numbers, tuples, loops, the math module and plain helper functions, "
-    "but no lists, dicts, text or new arrays."
-)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
@@ -40,6 +36,7 @@ class _Pipeline(compiler.CompilerBase):
             (_LoweringPass if step is typed_passes.NativeLowering else step, about)
             for step, about in manager.passes
         ]
+        manager.add_pass_after(diagnosis.RefuseUnsetNames, untyped_passes.MakeFunctionToJitFunction)
         manager.finalize()
         return [manager]
 
@@ -87,40 +84,12 @@ class Linker(_Pipeline):
                 library=state.library,
                 pipeline_class=_Pipeline,
             )
-        except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
-            if is_ours(function.__code__):
-                names = ", ".join(map(str, kinds))
-                raise Misuse(
-                    f"{function.__name__} cannot take ({names}): {_cause(error)}"
-                ) from error
-            raise _explain(function, error) from error
+        except PluginError:
+            raise
+        except Exception as error:  # for what it does not support, Numba can raise anything
+            raise diagnosis.explain(function, kinds, error) from error
         finally:
             self._unfinished.pop()
-        _check_result(function, result.signature.return_type)
+        diagnosis.check_result(function, result.signature.return_type)
         self._results[function, kinds] = result
         return result
-
-
-def _check_result(function: FunctionType, kind: Any) -> None:
-    wanted = function.__dict__.get("returns")
-    if wanted and not isinstance(kind, types.Integer | types.Float | types.Boolean):
-        found = "nothing" if kind == types.none else f"{types.unliteral(kind)}"
-        found = "nothing on some path" if isinstance(kind, types.Optional) else found
-        raise blame(function.__code__, None, f"It returns {found}.", f"It must return {wanted}.")
-
-
-def _cause(error: Exception) -> str:
-    """Return the first line of Numba's message that says what went wrong."""
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    lines = [line.strip() for line in text.splitlines()]
-    return next(line for line in lines if line and not line.startswith("Failed in "))
-
-
-def _explain(function: FunctionType, error: Exception) -> CodeError:
-    code = function.__code__
-    places = re.findall(rf"{re.escape(code.co_filename)} \((\d+)\)", str(error))
-    line = int(places[0]) if places else getattr(getattr(error, "loc", None), "line", None)
-    cause = _cause(error)
-    if isinstance(error, Misuse):
-        return blame(code, line, cause)
-    return blame(code, line, f"This cannot be compiled: {cause}", _REMEDY)

@@ -6,17 +6,17 @@ from typing import Any
 
 from llvmlite import binding
 from llvmlite import ir as llvm
-from numba.core import cgutils, ir, types
+from numba.core import ir, types
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.lowering import Lower
 
+from ecology.compiler import checks
 from ecology.compiler import layout as rows
 from ecology.compiler.blame import is_ours
 from ecology.compiler.calls import CalleeType, compile_callee
 from ecology.compiler.layout import Layout, Method, Slot
-from ecology.compiler.row_types import Misuse, RowType, fail_if, load, locate, pack, store
+from ecology.compiler.row_types import Misuse, RowType, load, locate, pack, store
 
-LONGEST_LOOP = 10_000_000
 LINES_PER_FUNCTION = 1 << 20
 _WORD = llvm.IntType(64)
 _SITE = "ecology_fault_site"
@@ -36,28 +36,29 @@ class Lowering(Lower):
         self.number = getattr(function, "number", -1)
         self.code = function.__code__
         self.is_plugin = self.number >= 0 and not is_ours(self.code)
+        self.is_guarded = getattr(function, "is_guarded", False)
+        self.result = getattr(function, "result", None)
         self.while_loops = []
-        if self.is_plugin and any(isinstance(ty, RowType) for ty in self.fndesc.argtypes):
+        if self.is_guarded:
             heads = [self.blocks[label] for label in compute_cfg_from_blocks(self.blocks).loops()]
             self.while_loops = [head for head in heads if not any(head.find_exprs("iternext"))]
 
     def pre_block(self, block: Any) -> None:
-        """Count the rounds of a `while` loop, because Ctrl-C cannot stop compiled code."""
+        """Guard the head of a `while` loop."""
         super().pre_block(block)
         if any(block is head for head in self.while_loops):
             self.loc, first_new = block.terminator.loc, len(self.function.blocks)
-            counter = cgutils.alloca_once(self.builder, _WORD)
-            rounds = self.builder.add(self.builder.load(counter), _WORD(1))
-            self.builder.store(rounds, counter)
-            endless = self.builder.icmp_signed(">", rounds, _WORD(LONGEST_LOOP))
-            message = f"this loop has not ended after {LONGEST_LOOP:,} rounds"
-            fail_if(self.context, self.builder, endless, RuntimeError, message)
+            checks.count_round(self.context, self.builder)
             self._note_site(self.function.blocks[first_new:])
 
     def lower_inst(self, inst: Any) -> None:
         """Lower a statement, and make each of its error exits note the line."""
         start, first_new = self.builder.block, len(self.function.blocks)
-        if isinstance(inst, ir.SetAttr) and isinstance(self.typeof(inst.target.name), RowType):
+        if isinstance(inst, ir.Return) and self.result:
+            self.loc, ty, value = inst.loc, self.typeof(inst.value.name), inst.value.name
+            checks.check_result(self.context, self.builder, self.result, ty, self.loadvar(value))
+            self._note_site(self.function.blocks[first_new:])
+        if isinstance(inst, ir.SetAttr) and self._row_type(inst.target):
             self._assign(inst)
         else:
             super().lower_inst(inst)
@@ -66,9 +67,9 @@ class Lowering(Lower):
 
     def lower_expr(self, resty: Any, expr: Any) -> Any:
         """Lower an expression."""
-        if expr.op == "getattr" and isinstance(row := self.typeof(expr.value.name), RowType):
+        if expr.op == "getattr" and (row := self._row_type(expr.value)):
             found = self.context.typing_context.resolve_getattr(row, expr.attr)
-            value = self._read(row, self.loadvar(expr.value.name), expr.attr)
+            value = self._read(row, self._cast_var(expr.value, row), expr.attr)
             return self.context.cast(self.builder, value, found, resty)
         if expr.op == "call" and isinstance(callee := self.typeof(expr.func.name), CalleeType):
             signature = self.fndesc.calltypes[expr]
@@ -76,17 +77,45 @@ class Lowering(Lower):
             args += self.fold_call_args(callee, signature, expr.args, expr.vararg, expr.kws)
             value = self._call(callee.function, callee.bound + signature.args, args)
             return self.context.cast(self.builder, value, signature.return_type, resty)
+        if expr.op == "call" and self.is_guarded:
+            return self._checked_call(resty, expr)
         return super().lower_expr(resty, expr)
 
     def lower_binop(self, resty: Any, expr: Any, op: Any) -> Any:
         """Use `pow` for a float to a whole power, as Python does; Numba would multiply."""
-        if op in (operator.pow, operator.ipow):
-            base, power = self.fndesc.calltypes[expr].args
-            if base == types.float64 and isinstance(power, types.Integer):
-                args = [self._cast_var(var, types.float64) for var in (expr.lhs, expr.rhs)]
-                power = self.context.get_function(operator.pow, base(base, base))
-                return self.context.cast(self.builder, power(self.builder, args), base, resty)
+        signature, operands = self.fndesc.calltypes[expr], (expr.lhs, expr.rhs)
+        result = signature.return_type
+        if self.is_guarded and result == types.int64:
+            numbers = (self._cast_var(var, result) for var in operands)
+            checks.check_whole_numbers(self.context, self.builder, op, *numbers)
+        if op in checks.POWERS and result == types.float64:
+            power = self.context.get_function(operator.pow, result(result, result))
+            value = power(self.builder, [self._cast_var(var, result) for var in operands])
+            if self.is_guarded:
+                checks.check_answer(self.context, self.builder, value)
+            return self.context.cast(self.builder, value, result, resty)
         return super().lower_binop(resty, expr, op)
+
+    def _checked_call(self, resty: Any, expr: Any) -> Any:
+        """Lower a plugin's call of a built-in function, or of one from `math` or NumPy."""
+        signature = self.fndesc.calltypes[expr]
+        gives = signature.return_type
+        if expr.args and signature.args[:1] == (types.float64,) and gives == types.int64:
+            number = self._cast_var(expr.args[0], types.float64)
+            checks.check_fits(self.context, self.builder, number)
+        value = super().lower_expr(resty, expr)
+        if isinstance(resty, types.RangeType):
+            checks.check_range(self.context, self.builder, resty, value)
+        called = getattr(self.typeof(expr.func.name), "typing_key", None)
+        if resty == types.float64 and getattr(called, "__module__", "") == "math":
+            checks.check_answer(self.context, self.builder, value)
+        return value
+
+    def _row_type(self, variable: Any) -> RowType | None:
+        """Return the type of a row, or of one that may be None: casting to it checks that."""
+        ty = self.typeof(variable.name)
+        ty = ty.type if isinstance(ty, types.Optional) else ty
+        return ty if isinstance(ty, RowType) else None
 
     def _call(self, function: Any, kinds: tuple[Any, ...], args: list[Any]) -> Any:
         result = compile_callee.get()(function, kinds)
@@ -104,24 +133,19 @@ class Lowering(Lower):
         return load(self.context, self.builder, member, *locate(self.builder, row, member.offset))
 
     def _assign(self, inst: Any) -> None:
-        layout, builder = self.typeof(inst.target.name).layout, self.builder
+        kind: Any = self._row_type(inst.target)
+        layout, row = kind.layout, self._cast_var(inst.target, kind)
+        value, ty = self.loadvar(inst.value.name), self.typeof(inst.value.name)
         slot = layout.members[inst.attr]
         if isinstance(slot, Method) and slot.setter:
-            names = (inst.target.name, inst.value.name)
-            kinds = tuple(types.unliteral(self.typeof(name)) for name in names)
-            self._call(slot.setter, kinds, [self.loadvar(name) for name in names])
+            self._call(slot.setter, (kind, types.unliteral(ty)), [row, value])
             return
         if not isinstance(slot, Slot) or isinstance(slot.element, Layout):
             raise Misuse(rows.read_only(layout, inst.attr))
         if slot.shape or not slot.writable:
             raise Misuse(rows.read_only(layout, inst.attr))
-        value, ty = self.loadvar(inst.value.name), self.typeof(inst.value.name)
-        if slot.element.kind == "f" and isinstance(ty, types.Float):
-            zero = builder.fsub(value, value)  # NaN for NaN and for the infinities
-            wrong = builder.fcmp_unordered("uno", zero, zero)
-            fail_if(self.context, builder, wrong, ValueError, rows.NOT_FINITE)
-        at, _ = locate(builder, self.loadvar(inst.target.name), slot.offset)
-        store(self.context, builder, slot.element, at, value, ty)
+        at, _ = locate(self.builder, row, slot.offset)
+        store(self.context, self.builder, slot.element, at, value, ty)
 
     def _note_site(self, blocks: list[Any]) -> None:
         for block in blocks:

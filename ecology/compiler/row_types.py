@@ -12,7 +12,14 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, errors, imputils, types
 from numba.core.typing import templates
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    models,
+    overload,
+    register_model,
+    type_callable,
+)
 from numba.np.numpy_support import from_dtype
 
 from ecology.compiler import layout as rows
@@ -25,6 +32,11 @@ _CACHE_LINE = 64
 
 class Misuse(errors.TypingError):
     """A mistake in the use of a row, with a message that is fit for the plugin's author."""
+
+    MARK = "misuse: "  # Numba passes on only the text of a typing error
+
+    def __init__(self, message: str) -> None:
+        super().__init__(self.MARK + message)
 
 
 class RowType(types.Type):
@@ -136,8 +148,11 @@ def store(context: Any, builder: Any, dtype: np.dtype[Any], at: Any, value: Any,
     if not isinstance(ty, types.Integer | types.Float | types.Boolean):
         raise Misuse(f"a field holds numbers, not {ty}.")
     if dtype.kind == "i" and isinstance(ty, types.Float):
-        raise Misuse("this field holds whole numbers. Convert the value with int().")
+        raise Misuse(rows.NOT_WHOLE)
     value = context.cast(builder, value, ty, wide)
+    if dtype.kind == "f" and isinstance(ty, types.Float):
+        most = float(np.finfo(dtype).max)
+        fail_unless_within(context, builder, value, -most, most, ValueError, rows.NOT_FINITE)
     narrow = context.cast(builder, value, wide, stored)
     if dtype.kind == "i" and dtype.itemsize < 8:
         changed = builder.icmp_signed("!=", builder.sext(narrow, _WORD), value)
@@ -149,6 +164,15 @@ def fail_if(context: Any, builder: Any, wrong: Any, error: type, message: str) -
     """Emit a check that raises `error`."""
     with cgutils.if_unlikely(builder, wrong):
         context.call_conv.return_user_exc(builder, error, (message,))
+
+
+def fail_unless_within(
+    context: Any, builder: Any, value: Any, low: float, high: float, error: type, message: str
+) -> None:
+    """Emit a check that raises `error` for a float that is NaN or out of range."""
+    below = builder.fcmp_unordered("<", value, value.type(low))
+    above = builder.fcmp_unordered(">", value, value.type(high))
+    fail_if(context, builder, builder.or_(below, above), error, message)
 
 
 def _pointer(context: Any, builder: Any, ty: Any, at: Any) -> Any:
@@ -203,6 +227,23 @@ def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
     store(context, builder, ty.element, at, args[2], signature.args[2])
 
 
+def _comparing(op: Any, sign: str) -> None:
+    """Two rows are equal if they are the same row."""
+
+    def typer(one: Any, other: Any) -> Any:
+        return types.boolean if isinstance(one, RowType) and one == other else None
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.icmp_unsigned(sign, *(builder.extract_value(row, 0) for row in args))
+
+    type_callable(op)(lambda context: typer)
+    lower_builtin(op, RowType, RowType)(emit)
+
+
+_comparing(operator.eq, "==")
+_comparing(operator.ne, "!=")
+
+
 @type_callable(len)
 def _type_len(context: Any) -> Any:
     return lambda array: types.int64 if isinstance(array, ArrayType) else None
@@ -211,6 +252,17 @@ def _type_len(context: Any) -> Any:
 @lower_builtin(len, ArrayType)
 def _len(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return _length(builder, signature.args[0], args[0])
+
+
+@overload(sum)
+def _sum(array: Any) -> Any:
+    def total(array: Any) -> Any:
+        result = 0
+        for item in array:
+            result += item
+        return result
+
+    return total if isinstance(array, ArrayType) else None
 
 
 @lower_builtin("getiter", ArrayType)

@@ -13,14 +13,20 @@ import numpy as np
 
 from ecology.compiler import layout as rows
 from ecology.compiler.layout import Layout, Method, Slot, Table
-from ecology.errors import did_you_mean
 
 Reader = Callable[[memoryview, int, Any], Any]
+_LARGEST = {np.dtype(kind): float(np.finfo(kind).max) for kind in ("f4", "f8")}
 
 
 def _write(dtype: np.dtype[Any], memory: memoryview, at: int, value: Any) -> None:
+    if not isinstance(value, rows.NUMBERS):
+        raise TypeError(f"a field holds numbers, not {value!r}.")
     if dtype.kind == "i":
-        value = operator.index(value)
+        if isinstance(value, (float, np.floating)):
+            raise TypeError(rows.NOT_WHOLE)
+        value = int(value)
+    elif dtype.kind == "f" and not abs(float(value)) <= _LARGEST[dtype]:
+        raise ValueError(rows.NOT_FINITE)
     try:
         struct.pack_into(dtype.char, memory, at, value)
     except struct.error:
@@ -103,8 +109,12 @@ class Views:
             vars(row).update(MEMORY=memory, AT=at, _world=world)
 
         def missing(row: Any, name: str) -> None:
-            hint = did_you_mean(name, layout.public)
-            raise AttributeError(f'{layout.name} has no "{name}".{hint}')
+            raise AttributeError(rows.missing(layout, name))
+
+        def same(row: Any, other: Any) -> bool:
+            if type(other) is not type(row) and other is not None:
+                raise TypeError(f"{layout.name} can be compared only with another one.")
+            return other is not None and row.AT == other.AT
 
         def assign(row: Any, name: str, value: Any) -> None:
             slot = layout.members.get(name)
@@ -117,12 +127,15 @@ class Views:
                 raise AttributeError(rows.read_only(layout, name))
             if slot.shape or not slot.writable:
                 raise AttributeError(rows.read_only(layout, name))
-            if slot.element.kind == "f" and not math.isfinite(value):
-                raise ValueError(rows.NOT_FINITE)
             _write(slot.element, row.MEMORY, row.AT + slot.offset, value)
 
         members = {name: self._member(name, member) for name, member in layout.members.items()}
-        special = {"__init__": initialise, "__getattr__": missing, "__setattr__": assign}
+        special: dict[str, Any] = {
+            "__init__": initialise,
+            "__getattr__": missing,
+            "__setattr__": assign,
+        }
+        special |= {"__eq__": same, "__hash__": lambda row: row.AT}
         return type(layout.api.__name__, (layout.api,), members | special)
 
     def _member(self, name: str, member: rows.Member) -> Any:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from ecology.compiler.layout import Row
 from ecology.engine.cell import EMPTY, NEST
 from ecology.engine.sight import fill_targets
-from ecology.limits import LITTER
+from ecology.limits import LITTER, RECORDS
 
 if TYPE_CHECKING:
     from ecology.engine.cell import Cell
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # Energy is stored in whole grains, so the ledger's sums are exact in any order.
 GRAIN = 1 / 1024
 CARCASSES = 0  # the account for what the dead still held
+FIRST_ACCOUNT, FIRST_CAUSE = 1 << 40, 1 << 41  # so that no other number passes for one
 FREE = -1  # the place of a row that holds no animal
 NOWHERE = -1
 _AROUND = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
@@ -27,6 +28,12 @@ def to_grains(amount: float) -> int:
     if not 0 <= amount <= 1e9:
         raise ValueError("an amount of energy must be from 0 to 1e9")
     return int(amount * 1024.0)
+
+
+def _line_of(account: int) -> int:
+    if not 0 <= account - FIRST_ACCOUNT < RECORDS:
+        raise TypeError('this needs an account, made at the top of the file: X = Account("x")')
+    return account - FIRST_ACCOUNT
 
 
 def place_of(x: Any, y: Any) -> Any:
@@ -91,11 +98,11 @@ class Animal(Row):
         """Add energy that enters the world, and enter it in the ledger."""
         grains = to_grains(amount) * self.alive
         self._store += grains
-        self._world._flows[account] += grains
+        self._world._flows[_line_of(account)] += grains
 
     def spend(self, amount: float, account: Any) -> None:
         """Use up energy, or all that it has if that is less, and enter it in the ledger."""
-        self._world._flows[account] -= self._withdraw(amount)
+        self._world._flows[_line_of(account)] -= self._withdraw(amount)
 
     def take(self, other: Animal, amount: float) -> float:
         """Move up to `amount` of another's energy to this animal, and return how much moved."""
@@ -119,9 +126,11 @@ class Animal(Row):
 
     def die(self, cause: Any) -> None:
         """Die, and leave the cell."""
+        if not 0 <= cause - FIRST_CAUSE < RECORDS:
+            raise TypeError('this needs a cause, made at the top of the file: X = Cause("x")')
         if self.alive:
             world = self._world
-            world._deaths[cause] += 1
+            world._deaths[cause - FIRST_CAUSE] += 1
             world._flows[CARCASSES] -= self._store + self._flesh
             world._places[self._row] = FREE
             self._leave()

@@ -9,21 +9,24 @@ from typing import Any
 
 from ecology.compiler.blame import GENERATED, blame
 from ecology.compiler.freeze import Compiled
+from ecology.compiler.guards import Result
 from ecology.engine.layouts import expressed
+from ecology.engine.purity import check_pure
 from ecology.plugins.catalogue import Catalogue
 from ecology.plugins.declarations import Trait
-from ecology.plugins.parts import Part
+from ecology.plugins.parts import Barrier, Condition, Part
 
-_FEEDBACK = "feedback: a number from -1 (that went badly) to 1 (that went well)"
-_TRUTH = "True or False"
+_FEEDBACK = Result("feedback: a number from -1 (that went badly) to 1 (that went well)")
+_TRUTH = Result("True or False")
+_CHANCE = Result("True, False, or a chance from 0 to 1", 0, 1)
+_NOTHING = Result("nothing: change a trait instead, as in me.defence += 2", is_number=False)
 
 
 class Dispatch:
     """`methods` go on the world, and `questions` on targets. `results` is what to return."""
 
     def __init__(self, catalogue: Catalogue) -> None:
-        self.results: dict[FunctionType, str] = {}
-        self.callers: dict[FunctionType, Part] = {}
+        self.results: dict[FunctionType, Result] = {}
         self._catalogue = catalogue
         self._namespace: dict[str, Any] = {"__name__": __name__}
         self._lines: list[str] = []
@@ -45,7 +48,7 @@ class Dispatch:
         self._define(
             "_express(world, me)",
             *(f"me.{trait.name} = {trait.default!r}" for trait in traits),
-            *self._calls(catalogue.genes.values(), "express", "me"),
+            *self._calls(catalogue.genes.values(), "express", "me", _NOTHING),
             *(f"me.{expressed(trait)} = me.{trait.name}" for trait in resetting),
         )
         self._define(
@@ -63,9 +66,7 @@ class Dispatch:
         )
         self._define("_start_brain(world, me)", *self._by_brain("me", "start", "me"))
         self._define("_think(world, me)", *self._by_brain("me", "think", "me"))
-        barriers = self._calls(
-            catalogue.barriers.values(), "allows", "a, b", f"{_TRUTH}, or a chance"
-        )
+        barriers = self._calls(catalogue.barriers.values(), "allows", "a, b", _CHANCE)
         self._define("_barriers(world, a, b)", f"return {' * '.join(['1.0', *barriers])}")
 
     def _write_choices(self) -> None:
@@ -118,18 +119,20 @@ class Dispatch:
         ]
 
     def _calls(
-        self, parts: Iterable[Part], role: str, arguments: str, result: str = ""
+        self, parts: Iterable[Part], role: str, arguments: str, result: Result | None = None
     ) -> list[str]:
         """Return the call of each part's function for `role`, with `world` if it takes that."""
         calls = []
         for part in parts:
             function = getattr(part, role)
             function = function.__wrapped__ if isinstance(function, Compiled) else function
-            if function is None and not result:
+            if function is None and not (result and result.is_number):
                 continue
             if not isinstance(function, FunctionType):
-                raise self._catalogue.error(part, f"`{role}` must be a plain function.")
-            self.callers.setdefault(function, part)
+                advice = "Give its name, with no brackets and no decorator."
+                raise self._catalogue.error(part, f"`{role}` must be a plain function. {advice}")
+            if isinstance(part, Barrier | Condition):
+                check_pure(function, f'The {part.kind} "{part.name}"')
             if result:
                 self.results[function] = result
             name = f"{role}_{len(self._namespace)}"
@@ -138,11 +141,13 @@ class Dispatch:
         return calls
 
     def _fit(self, function: FunctionType, role: str, part: Part, arguments: str) -> str:
-        names = arguments.split(", ")
+        names = [*arguments.split(", "), "world"]
         parameters = inspect.signature(function).parameters.values()
-        required = [p.name for p in parameters if p.default is p.empty]
-        given = [*names, "world"][: max(len(required), len(names))]
-        if len(required) == len(given) and ("world" in required) <= (required[-1] == given[-1]):
+        required = [str(p.replace(annotation=p.empty)) for p in parameters if p.default is p.empty]
+        given = names[: max(len(required), len(names) - 1)]
+        is_muddled = any(n in names and n != at for n, at in zip(required, given, strict=False))
+        is_plain = all(p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters)
+        if len(required) == len(given) and is_plain and not is_muddled:
             return ", ".join(given)
         fault = f'The `{role}` of {part.kind} "{part.name}" takes ({", ".join(required)}).'
         remedy = f"It must take ({arguments}, world), or just ({arguments})."

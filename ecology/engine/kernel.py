@@ -3,20 +3,23 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from types import FunctionType
 from typing import Any
 
 from ecology import limits
-from ecology.compiler.blame import CodeError, blame, innermost, is_ours
-from ecology.compiler.freeze import Freezer, Symbol
+from ecology.compiler import guards, rules
+from ecology.compiler.blame import CodeError, blame, innermost, is_ours, remedy_for
+from ecology.compiler.freeze import Freezer, Symbol, Unfit
 from ecology.compiler.layout import Layout, Method, Slot, Table
 from ecology.compiler.views import Views
 from ecology.engine import tick
+from ecology.engine.animal import FIRST_ACCOUNT, FIRST_CAUSE
 from ecology.engine.dispatch import Dispatch
 from ecology.engine.layouts import Layouts
 from ecology.errors import EcologyError, PluginError
 from ecology.plugins.catalogue import Catalogue
 from ecology.plugins.declarations import Account, Cause, Uses
-from ecology.plugins.parts import Part
+from ecology.plugins.parts import Analysis, Part, Process
 
 PAINTED_OVER = Cause("painted over")
 
@@ -31,19 +34,19 @@ class Kernel:
         self.causes, self.accounts = [PAINTED_OVER.name], ["carcasses"]
         self.layouts = layouts = Layouts(catalogue)
         self.views = Views()
-        self._owners = {str(p.path): p.name for p in catalogue.plugins if p.path}
+        self._interpret = interpret
         with self._naming_the_plugin():
+            for part in catalogue.parts:
+                _check_ordinary_python(part)
             dispatch = Dispatch(catalogue)
-            for function, part in dispatch.callers.items():
-                self._owners.setdefault(function.__code__.co_filename, catalogue.owner(part))
+            self._results = dispatch.results
             for name, function in dispatch.methods.items():
                 layouts.world.members[name] = Method(function)
             for name, function in dispatch.questions.items():
                 layouts.target.members.setdefault(name, Method(function, is_property=True))
-            freezer = Freezer(self.resolve)
+            freezer = Freezer(self.resolve, self._prepare)
             _freeze_layout(layouts.world, freezer, set())
-            for function, result in dispatch.results.items():
-                freezer.freeze(function).__dict__["returns"] = result
+            freezer.note(list(dispatch.results.values()))
             self._run = freezer.freeze(tick.run)
             self.digest = freezer.digest()
             self._plugin_code = {f.__code__ for f in freezer.functions if not is_ours(f.__code__)}
@@ -59,10 +62,16 @@ class Kernel:
     def resolve(self, symbol: Symbol) -> int:
         """Return the number that a part, a cause or an account has in this model."""
         if isinstance(symbol, Part):
+            if not self.catalogue.knows(symbol):
+                raise Unfit(f"is a {symbol.kind} that no plugin offers.", "Return it from a hook.")
             return self.catalogue.number(symbol)
         if isinstance(symbol, Uses):
             return any(part.name == symbol.name for part in self.catalogue.parts)
         assert isinstance(symbol, Cause | Account)
+        return self.record(symbol) + (FIRST_CAUSE if isinstance(symbol, Cause) else FIRST_ACCOUNT)
+
+    def record(self, symbol: Cause | Account) -> int:
+        """Return the place of a cause in `causes`, or of an account in `accounts`."""
         names = self.causes if isinstance(symbol, Cause) else self.accounts
         if symbol.name not in names:
             if len(names) == limits.RECORDS:
@@ -82,6 +91,8 @@ class Kernel:
                 explained = self._entry.explain(error)
                 if explained is error:
                     raise PluginError(f"a plugin broke a rule of the engine: {error}") from error
+                assert isinstance(explained, CodeError)
+                explained.text += remedy_for(error)
                 raise explained from None
 
     @contextmanager
@@ -96,15 +107,31 @@ class Kernel:
                 place = innermost(error, self._plugin_code)
                 if place is None:
                     raise
-                raise blame(*place, f"{type(error).__name__}: {error}") from error
+                fault = f"{type(error).__name__}: {error}{remedy_for(error)}"
+                raise blame(*place, fault) from error
 
     @contextmanager
     def _naming_the_plugin(self) -> Iterator[None]:
         try:
             yield
         except CodeError as error:
-            error.plugin = self._owners.get(error.file, "")
+            error.plugin = self.catalogue.owner_of_file(error.file)
             raise PluginError(str(error)) from error.__cause__
+
+    def _prepare(self, function: FunctionType, copy: FunctionType) -> Any:
+        if is_ours(function.__code__):
+            return copy
+        rules.check_compilable(function)
+        result = self._results.get(function)
+        vars(copy).update(is_guarded=True, result=result)
+        return guards.interpreted(copy, result) if self._interpret else copy
+
+
+def _check_ordinary_python(part: Part) -> None:
+    if isinstance(part, Process) and isinstance(part.run, FunctionType):
+        rules.check_randomness(part.run, "Use model.rng (NumPy) or model.random.")
+    if isinstance(part, Analysis) and isinstance(part.group, FunctionType):
+        rules.check_randomness(part.group, "Use population.rng.")
 
 
 def _freeze_layout(layout: Layout, freezer: Freezer, seen: set[Layout]) -> None:

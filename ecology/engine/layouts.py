@@ -11,12 +11,10 @@ from ecology.engine.animal import Animal
 from ecology.engine.cell import Cell
 from ecology.engine.target import Target
 from ecology.engine.world import World
-from ecology.errors import unknown
 from ecology.plugins.catalogue import Catalogue
 from ecology.plugins.declarations import Field, Setting, Trait
 from ecology.plugins.parts import Part
 
-_DTYPES = ("bool", "int8", "int16", "int32", "int64", "float32", "float64", "mask")
 _TABLE_COLUMNS = ("species", "pos", "model", "unique_id", "tick", "count", "terrain")
 _LINE = 64  # bytes
 _MOST_PREFETCHED = 12 * _LINE
@@ -154,14 +152,9 @@ class Layouts:
         catalogue = self._catalogue
         part = next(part for part in catalogue.parts if field in listed(part))
         self._claim(layout, part, field.name, taken)
-        if field.dtype and field.dtype not in _DTYPES:
-            raise catalogue.error(part, unknown("dtype", field.dtype, _DTYPES))
         counts = {
             key: len(getattr(catalogue, key)) for key in ("genes", "behaviours", "conditions")
         }
-        for length in field.shape:
-            if isinstance(length, str) and length not in counts:
-                raise catalogue.error(part, unknown("length", length, counts))
         lengths = (n(catalogue) if callable(n) else n for n in field.shape)
         shape = tuple(counts[n] if isinstance(n, str) else n for n in lengths)
         if min(shape, default=0) < 0 or np.prod(shape) > _LONGEST_FIELD:

@@ -8,9 +8,9 @@ from ecology.engine.cell import EMPTY
 from ecology.engine.kernel import PAINTED_OVER
 from ecology.engine.state import State
 from ecology.engine.streams import MASK
-from ecology.plugins.parts import RANDOM
+from ecology.plugins.parts import RANDOM, allele_number
 from ecology.scenario import images
-from ecology.scenario.assembly import Complain, allele_number
+from ecology.scenario.assembly import Complain
 from ecology.scenario.schema import NOTHING, Stroke, World
 
 

@@ -230,7 +230,7 @@ class State:
         self.origins[rows] = origins
         for record, kind, totals in (("_deaths", Cause, deaths), ("_flows", Account, flows)):
             for name, total in totals.items():
-                self.workers[0].row[record][0, self.kernel.resolve(kind(name))] = total
+                self.workers[0].row[record][0, self.kernel.record(kind(name))] = total
         self.set_tick(int(arrays["tick"][0]))
 
     def _contents(self) -> list[tuple[str, np.ndarray, Any]]:

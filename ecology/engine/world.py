@@ -57,8 +57,6 @@ class World(Row):
         me._aim_x = target.dx
         me._aim_y = target.dy
         feedback = self._act(behaviour, me, target)
-        if feedback != feedback:
-            raise ValueError("a behaviour returned NaN as its feedback")
         feedback = 1.0 if feedback > 1 else -1.0 if feedback < -1 else feedback
         me._feedback = feedback
         self._after_action(me, target)

@@ -11,7 +11,7 @@ from ecology.errors import ScenarioError, unknown
 from ecology.experiments.births import BirthLog
 from ecology.lineage.survey import Survey
 from ecology.model.model import EcologyModel
-from ecology.scenario.assembly import allele_number
+from ecology.plugins.parts import allele_number
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,19 @@
 """The parts of one model, collected from its plugins and checked against each other."""
 
-import keyword
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
+from types import FunctionType
 from typing import Any, TypeVar
 
 from ecology import limits
+from ecology.compiler.reading import with_helpers
 from ecology.errors import PluginError, unknown
 from ecology.plugins import parts
 from ecology.plugins.declarations import Field, Setting
 from ecology.plugins.loading import Plugin
 from ecology.plugins.parts import Part
+from ecology.plugins.validation import faults
 
 P = TypeVar("P", bound=Part)
 D = TypeVar("D", Field, Setting)
@@ -30,7 +33,8 @@ class Catalogue:
 
     def __init__(self, plugins: Sequence[Plugin], used: Sequence[Part]) -> None:
         self.plugins, self.parts = list(plugins), list(used)
-        self._check_names()
+        self._offered = [o for p in plugins for o in p.offers if isinstance(o, Part)]
+        self._check_parts()
         self.genes = self.of(parts.Gene)
         self.behaviours = self.of(parts.Behaviour)
         self.conditions = self.of(parts.Condition)
@@ -65,9 +69,21 @@ class Catalogue:
         """Return the name of the plugin that offers a part."""
         return next((p.name for p in self.plugins if part in p.offers), "the scenario")
 
+    def owner_of_file(self, file: str) -> str:
+        """Return the name of the plugin whose functions, or else whose helpers, are in a file."""
+        own = [(f, p) for p in self.parts for f in vars(p).values() if isinstance(f, FunctionType)]
+        helpers = ((helper, part) for function, part in own for helper in with_helpers(function))
+        found = (part for f, part in chain(own, helpers) if f.__code__.co_filename == file)
+        return next(map(self.owner, found), "")
+
+    def knows(self, part: Part) -> bool:
+        """Tell whether a part of this kind and name is on offer, in use or not."""
+        return any((p.kind, p.name) == (part.kind, part.name) for p in self.parts + self._offered)
+
     def error(self, part: Part, message: str) -> PluginError:
         """Return an error that names a part and its plugin."""
-        return PluginError(f'plugin "{self.owner(part)}", {part.kind} "{part.name}": {message}')
+        heading = f'plugin "{self.owner(part)}": {part.origin}, {part.kind} "{part.name}":'
+        return PluginError(f"{heading}\n  {message}")
 
     def settings_of(self, part: Part) -> list[Setting]:
         """Return a part's settings under their full names, with those that its kind gives it."""
@@ -76,7 +92,7 @@ class Catalogue:
             s if "." in s.name else replace(s, name=f"{section}.{s.name}") for s in part.settings
         ]
         for setting in found:
-            if setting.name.count(".") != 1:
+            if not setting.name.partition(".")[0].isidentifier():
                 raise self.error(part, f'name the setting "{setting.name}" as section.key.')
         if isinstance(part, parts.Gene):
             about = "The gene costs nothing and has no part in barriers or species."
@@ -86,8 +102,7 @@ class Catalogue:
         return found
 
     def _terrain_settings(self, terrain: parts.Terrain) -> Iterable[Setting]:
-        offered = [part for p in self.plugins for part in p.offers if isinstance(part, Part)]
-        known = {setting.name for part in offered for setting in part.terrain_properties}
+        known = {setting.name for part in self._offered for setting in part.terrain_properties}
         for name in set(terrain.properties) - known:
             raise self.error(terrain, unknown("property", name, sorted(known)))
         for name, setting in self.terrain_properties.items():
@@ -104,31 +119,19 @@ class Catalogue:
             raise self.error(behaviour, f"needs an {unknown('condition', name, self.conditions)}")
         return self.number(self.conditions[name]), name == text
 
-    def _check_names(self) -> None:
+    def _check_parts(self) -> None:
         seen: dict[tuple[str, str], Part] = {}
         for part in self.parts:
-            if not part.name or part.name != part.name.casefold().strip() or "." in part.name:
-                raise self.error(part, "a name must be in lower case, with no dot.")
-            if isinstance(part, parts.Gene | parts.Condition):
-                self._check_identifier(part, part.name)
-            if isinstance(part, parts.Gene) and not 1 <= len(part.labels) <= limits.ALLELES:
-                raise self.error(part, f"a gene has from 1 to {limits.ALLELES} alleles.")
-            if not 0 <= part.reach <= limits.REACH:
-                raise self.error(part, f"reach runs from 0 to {limits.REACH}.")
+            for fault in faults(part, self._offered):
+                raise self.error(part, fault)
             if (first := seen.get((part.kind, part.name))) is not None:
-                raise self.error(part, f'plugin "{self.owner(first)}" has one too. Rename one.')
+                other = f'plugin "{self.owner(first)}" has one too ({first.origin})'
+                raise self.error(part, f"{other}. Rename one.")
             seen[part.kind, part.name] = part
         for kind, most in _MOST.items():
             found = [part for part in self.parts if isinstance(part, kind)]
             if len(found) > most:
                 raise self.error(found[-1], f"a model can have at most {most} of this kind.")
-
-    def _check_identifier(self, part: Part, name: str) -> None:
-        plain = name.isidentifier() and name == name.casefold() and not keyword.iskeyword(name)
-        if not plain or name.startswith("_"):
-            raise self.error(
-                part, f'"{name}" must be a lower-case Python name, like "tail_length".'
-            )
 
     def _merge(self, what: str, declared: Iterable[tuple[Part, D]]) -> dict[str, D]:
         """Collect declarations by name. Parts may share one by declaring it alike."""
@@ -136,7 +139,6 @@ class Catalogue:
         owners: dict[str, Part] = {}
         for part, declaration in declared:
             name = declaration.name
-            self._check_identifier(part, name.rpartition(".")[2])
             if merged.setdefault(name, declaration) != declaration:
                 first: Any = owners[name]
                 clash = f'{first.kind} "{first.name}" of plugin "{self.owner(first)}"'

@@ -4,7 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from ecology.compiler.blame import callers_place
 from ecology.compiler.freeze import Symbol
+from ecology.errors import unknown
+from ecology.names import fold_name
 from ecology.plugins.declarations import Field, Setting
 
 RANDOM = "R"
@@ -30,6 +33,7 @@ class Part(Symbol):
     optional: bool = field(default=False, kw_only=True)
     brings: Sequence[str] = field(default=(), kw_only=True)
     reach: int = field(default=0, kw_only=True)
+    origin: str = field(default_factory=callers_place, init=False, repr=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +57,17 @@ class Gene(Part):
         """The name of each allele."""
         alleles = range(self.alleles) if isinstance(self.alleles, int) else self.alleles
         return [str(allele) for allele in alleles]
+
+
+def allele_number(gene: Gene, value: Any) -> int | None:
+    """Return the allele that a number or a name stands for, or None for one drawn at random."""
+    text, labels = fold_name(value), [fold_name(label) for label in gene.labels]
+    numbers = [str(number) for number in range(len(labels))]
+    if text == RANDOM.casefold():
+        return None
+    if text not in labels + numbers:
+        raise ValueError(unknown("allele", value, dict.fromkeys([*labels, *numbers, RANDOM])))
+    return labels.index(text) if text in labels else int(text)
 
 
 @dataclass(frozen=True, eq=False)

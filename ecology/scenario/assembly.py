@@ -9,12 +9,13 @@ from PIL import ImageColor
 
 from ecology import limits
 from ecology.errors import PluginError, ScenarioError, unknown
+from ecology.names import fold_name
 from ecology.plugins import loading, parts
 from ecology.plugins.catalogue import Catalogue
 from ecology.plugins.declarations import Field
-from ecology.plugins.parts import RANDOM, Part
+from ecology.plugins.parts import Part, allele_number
 from ecology.scenario.schema import NOTHING, TOP_KEYS, Scenario, Stroke, flatten
-from ecology.scenario.source import Place, fold_name
+from ecology.scenario.source import Place
 
 Complain = Callable[[Place, str], ScenarioError]
 _TOO_MANY = f"this is over the limit of {limits.ANIMALS:,} animals."
@@ -156,17 +157,6 @@ def _check_in_use(
             advice = f'this belongs to the {part.kind} "{part.name}", which is not in use.'
             lists = "barriers" if part.kind == "barrier" else "enable"
             raise scenario.error(tuple(key.split(".")), f"{advice} Name it in `{lists}`.")
-
-
-def allele_number(gene: parts.Gene, value: Any) -> int | None:
-    """Return the allele that a number or a name stands for, or None for one drawn at random."""
-    text, labels = fold_name(value), [fold_name(label) for label in gene.labels]
-    numbers = [str(number) for number in range(len(labels))]
-    if text == RANDOM.casefold():
-        return None
-    if text not in labels + numbers:
-        raise ValueError(unknown("allele", value, dict.fromkeys([*labels, *numbers, RANDOM])))
-    return labels.index(text) if text in labels else int(text)
 
 
 def _known(complain: Complain, place: Place, kind: str, name: Any, allowed: Iterable[str]) -> None:

@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from ecology.errors import ScenarioError, unknown
+from ecology.names import fold_name
 from ecology.scenario.schema import ALTERNATIVES
-from ecology.scenario.source import Place, Source, fold_name
+from ecology.scenario.source import Place, Source
 
 
 def parse_assignments(texts: Iterable[str]) -> dict[str, Any]:

@@ -9,7 +9,8 @@ from pydantic.fields import FieldInfo
 
 from ecology import limits
 from ecology.errors import ScenarioError, unknown
-from ecology.scenario.source import Place, Source, fold_name
+from ecology.names import fold_name
+from ecology.scenario.source import Place, Source
 
 FORMAT = 1
 NOTHING = "none"

@@ -2,7 +2,6 @@
 
 import bisect
 import tomllib
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -10,15 +9,11 @@ from typing import Any
 
 from ecology import limits
 from ecology.errors import ScenarioError, cannot_read
+from ecology.names import fold_name
 
 Place = tuple[str | int, ...]
 _LONGEST_VALUE = 40  # lines
 _LONGEST_SEARCH = 500_000  # characters; in a longer file an error gives the key alone
-
-
-def fold_name(name: object) -> str:
-    """Return a name in one spelling, whatever its letter case and however accents were typed."""
-    return unicodedata.normalize("NFC", str(name).strip().casefold())
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,74 @@
+"""Reading a function's bytecode: what it mentions, and which helpers it leads to."""
+
+import dis
+import inspect
+import sysconfig
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import takewhile
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+_LIBRARIES = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))
+
+
+@lru_cache(maxsize=4096)
+def instructions(code: CodeType) -> list[dis.Instruction]:
+    """Return the instructions of a function, and then those of the functions inside it."""
+    own = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return own + [step for nested in inner for step in instructions(nested)]
+
+
+def line_of(step: dis.Instruction) -> int | None:
+    """Return the line that an instruction comes from."""
+    return step.positions.lineno if step.positions else None
+
+
+def is_attribute(step: dis.Instruction) -> bool:
+    """Tell whether an instruction reads or writes an attribute."""
+    return step.opname in ("LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR")
+
+
+def is_method_call(step: dis.Instruction) -> bool:
+    """Tell whether an instruction fetches a method in order to call it."""
+    return step.opname == "LOAD_METHOD" or (step.opname == "LOAD_ATTR" and "NULL" in step.argrepr)
+
+
+def attributes_after(steps: list[dis.Instruction], place: int) -> list[str]:
+    """Return `["b", "c"]` for the place of `a` in `a.b.c`."""
+    return [step.argval for step in takewhile(is_attribute, steps[place + 1 :])]
+
+
+def mentions(function: FunctionType) -> Iterator[tuple[int, Any]]:
+    """Yield each place that names a global or an enclosed value, and the value.
+
+    For `module.name` that is the place and the value of `name`.
+    """
+    code, steps = function.__code__, instructions(function.__code__)
+    cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
+    scopes = {
+        "LOAD_GLOBAL": function.__globals__,
+        "LOAD_DEREF": {name: cell.cell_contents for name, cell in cells},
+    }
+    for place, step in enumerate(steps):
+        if step.opname in scopes and step.argval in scopes[step.opname]:
+            value, last = scopes[step.opname][step.argval], place
+            for name in attributes_after(steps, place):
+                if isinstance(value, ModuleType) and hasattr(value, name):
+                    value, last = getattr(value, name), last + 1
+            yield last, value
+
+
+def with_helpers(function: FunctionType) -> list[FunctionType]:
+    """Return a function and all that it calls, short of libraries that are not Ecology's."""
+    found, own = [function], str(function.__module__).partition(".")[0]
+    for caller in found:
+        for _, value in mentions(caller):
+            helper = inspect.unwrap(value) if inspect.isroutine(value) else value
+            if isinstance(helper, FunctionType) and helper not in found:
+                package = str(helper.__module__).partition(".")[0]
+                is_library = helper.__code__.co_filename.startswith((*_LIBRARIES, "<frozen"))
+                if not is_library or package == own or package.startswith("ecology"):
+                    found.append(helper)
+    return found
