@@ -41,6 +41,7 @@ from .plugins.declarations import Setting as Setting
 from .plugins.declarations import Trait as Trait
 from .plugins.declarations import Uses as Uses
 from .plugins.hooks import hookimpl as hookimpl
+from .plugins.listing import describe_plugins as describe_plugins
 from .plugins.papers import Claim as Claim
 from .plugins.papers import Exhibit as Exhibit
 from .plugins.papers import Finding as Finding
@@ -58,6 +59,7 @@ from .plugins.parts import Preset as Preset
 from .plugins.parts import Process as Process
 from .plugins.parts import Rule as Rule
 from .plugins.parts import Terrain as Terrain
+from .plugins.scaffold import new_plugin as new_plugin
 from .plugins.studies import Study as Study
 from .results.exports import export_lineage as export_lineage
 from .results.exports import read_lineage as read_lineage

@@ -6,7 +6,7 @@ import warnings
 
 import typer
 
-from ecology.cli import ancestry, experiments, runs, study
+from ecology.cli import ancestry, experiments, plugins, runs, study
 from ecology.errors import EcologyError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ for command in (
     *(experiments.experiment, experiments.experiments, experiments.tune, ancestry.ancestry),
 ):
     app.command()(command)
+app.add_typer(plugins.app, name="plugins")
 app.add_typer(study.app, name="study")
 
 

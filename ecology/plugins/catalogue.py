@@ -102,10 +102,11 @@ class Catalogue:
         return found
 
     def _terrain_settings(self, terrain: parts.Terrain) -> Iterable[Setting]:
-        known = {setting.name for part in self._offered for setting in part.terrain_properties}
-        for name in set(terrain.properties) - known:
+        known = {s.name: s for part in self._offered for s in part.terrain_properties}
+        for name in terrain.properties.keys() - known.keys():
             raise self.error(terrain, unknown("property", name, sorted(known)))
-        for name, setting in self.terrain_properties.items():
+        # A catalogue with nothing in use describes what is on offer.
+        for name, setting in (self.terrain_properties if self.parts else known).items():
             try:
                 default = setting.check(terrain.properties.get(name, setting.default))
             except ValueError as error:
