@@ -196,10 +196,19 @@ def _adopt(me: Animal, behaviour: int, world: World) -> bool:
     if best != NONE:
         asks, wants = clause[ASKS] | 1 << best, clause[WANTS] | value << best
         _write(me, behaviour, study[CLAUSE], asks, wants, world)
-    elif world.learning.monitoring == ONE_AT_A_TIME and total > 4 * prior:
-        study[WATCHED] = (study[WATCHED] + 1) % world.condition_count
-        _forget_evidence(me, behaviour, world)
+    if world.learning.monitoring == ONE_AT_A_TIME and (best != NONE or total > 4 * prior):
+        _watch_next(me, behaviour, clause[ASKS], world)
     return best != NONE
+
+
+def _watch_next(me: Animal, behaviour: int, asked: int, world: World) -> None:
+    """Go on to the next condition that the clause does not already ask about."""
+    study = me.study[behaviour]
+    for _ in range(world.condition_count):
+        study[WATCHED] = (study[WATCHED] + 1) % world.condition_count
+        if not asked >> study[WATCHED] & 1:
+            break
+    _forget_evidence(me, behaviour, world)
 
 
 def _begin_trial(me: Animal, behaviour: int, world: World) -> bool:
