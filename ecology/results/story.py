@@ -79,6 +79,7 @@ def common_rules(
     return [
         [Habit(rule, count / len(rows)) for rule, count in wordings[behaviour].most_common(2)]
         for behaviour in sorted(places, key=lambda behaviour: fmean(places[behaviour]))
+        if len(places[behaviour]) >= len(rows) / 10  # or every rare macro would get a line
     ]
 
 
