@@ -1,0 +1,1 @@
+"""The dashboard. `Session` steers a world; the rest shows one in a browser or a notebook."""

@@ -1,0 +1,140 @@
+"""The numbers behind the live charts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from ecology.dashboard.colours import Legend, allele_legend, categories, hex_colour
+from ecology.lineage.census import Census
+from ecology.lineage.graph import describe, lineage_graph, species_colour, split_tree
+from ecology.lineage.history import History
+from ecology.model.model import EcologyModel
+
+Chart = dict[str, Any]
+MOST_POINTS = 200
+MOST_SPECIES = 60
+_SCATTERED = 600
+
+
+def tree(history: History) -> Chart:
+    """Return the species from top to bottom, each with its `row`. The largest 60 lines are kept."""
+    graph = lineage_graph(history, [])
+    splits, roots = split_tree(graph)
+    kept: set[int] = set()
+    for number in sorted(graph, key=lambda n: (-graph.nodes[n]["count"], -graph.nodes[n]["peak"])):
+        if len(kept) < MOST_SPECIES:
+            kept |= {number, *nx.ancestors(splits, number)}
+    rows: dict[int, float] = {}
+    tips = 0
+    for root in roots:
+        for number in filter(kept.__contains__, nx.dfs_postorder_nodes(splits, root)):
+            daughters = [rows[n] for n in splits.successors(number) if n in kept]
+            rows[number] = float(np.mean(daughters)) if daughters else tips
+            tips += not daughters
+    species = [
+        {key: graph.nodes[number][key] for key in ("born", "ended", "fate", "count", "colour")}
+        | {"number": number, "row": rows[number], "story": describe(graph, number)}
+        | {"parent": history.tracker.species[number].parent}
+        | {"fused_into": history.tracker.species[number].fused_into}
+        for number in sorted(rows, key=rows.__getitem__)
+    ]
+    left_out = len(graph) - len(kept)
+    return {"tick": graph.graph["tick"], "species": species, "rows": tips, "left_out": left_out}
+
+
+def totals(history: History) -> list[tuple[int, int]]:
+    """Return the whole population through time."""
+    return [(census.tick, sum(census.counts)) for census in _thinned(history.censuses)]
+
+
+def population(model: EcologyModel, by: str = "species") -> Chart:
+    """Return the animals through time, by "species", "terrain" or "gene.NAME"."""
+    history, catalogue = model.survey().history, model.catalogue
+    censuses = _thinned(history.censuses)
+    if (gene := by.removeprefix("gene.")) != by and gene in catalogue.genes:
+        place = list(catalogue.genes).index(gene)
+        legend = allele_legend(catalogue.genes[gene])
+        counts = [census.alleles[:, :, place].sum(axis=(0, 1)) for census in censuses]
+    elif by == "terrain":
+        legend = [{"label": n, "colour": hex_colour(t.colour)} for n, t in catalogue.terrains.items()]
+        counts = [census.alleles[:, :, :1].sum(axis=(0, 2, 3)) for census in censuses]
+    else:
+        return _by_species(history, censuses)
+    return _series([census.tick for census in censuses], legend, np.array(counts))
+
+
+def births_and_deaths(model: EcologyModel) -> Chart:
+    """Return births, and deaths by cause, for each 100 ticks."""
+    censuses = _thinned(model.survey().history.censuses)
+    causes = list(censuses[-1].deaths)
+    sums = [[c.births, *(c.deaths.get(cause, 0) for cause in causes)] for c in censuses]
+    ticks = [census.tick for census in censuses]
+    rates = np.diff(sums, axis=0) * 100 / np.diff(ticks)[:, None]
+    legend = categories(["births", *causes])
+    legend[0]["is_line"] = True
+    return _series(ticks[1:], legend, rates.round(1))
+
+
+def scatter(model: EcologyModel, genes: Sequence[str]) -> Chart:
+    """Return for a sample of each species its id and its alleles of these genes."""
+    survey, animals = model.survey(), model.state.animals
+    genes = [gene for gene in genes if gene in model.catalogue.genes]
+    series = []
+    for number in survey.living[:MOST_SPECIES]:
+        rows = survey.rows[survey.sample(number, max(_SCATTERED // len(survey.living), 10))]
+        points = np.column_stack([animals[name][rows] for name in ("id", *genes)])
+        series.append(_entry(number) | {"points": points.tolist()})
+    return {"genes": genes, "series": series}
+
+
+def species_card(model: EcologyModel, number: int) -> Chart | None:
+    """Return a species' story, and its share of each allele when it was last seen."""
+    history = model.survey().history
+    census = next((c for c in reversed(history.censuses) if number in c.species), None)
+    if census is None:
+        return None
+    counts = census.alleles[np.array(census.species) == number].sum(axis=(0, 1))
+    shares = {
+        name: (row[: len(gene.labels)] / row.sum()).round(3).tolist()
+        for (name, gene), row in zip(model.catalogue.genes.items(), counts, strict=True)
+    }
+    record = history.tracker.species[number]
+    story = describe(lineage_graph(history, []), number)
+    return _entry(number) | {
+        "born": record.born,
+        "parent": record.parent,
+        "story": story,
+        "genes": shares,
+    }
+
+
+def _by_species(history: History, censuses: Sequence[Census]) -> Chart:
+    """They are in the tree's order, so that stacked, daughters take their parent's place."""
+    numbers = [species["number"] for species in tree(history)["species"]]
+    counts = []
+    for census in censuses:
+        tally = Counter[int]()
+        for number, count in zip(census.species, census.counts, strict=True):
+            tally[number] += count
+        shown = [tally[number] for number in numbers]
+        counts.append([*shown, tally.total() - sum(shown)])
+    legend = [*map(_entry, numbers), {"label": "others", "colour": "#8a8f98"}]
+    return _series([census.tick for census in censuses], legend, np.array(counts))
+
+
+def _entry(number: int) -> Chart:
+    return {"label": f"species {number}", "colour": species_colour(number), "species": number}
+
+
+def _series(ticks: list[int], legend: Legend, values: np.ndarray) -> Chart:
+    columns = zip(legend, values.T, strict=False)
+    series = [entry | {"values": column.tolist()} for entry, column in columns if column.any()]
+    return {"ticks": ticks, "series": series}
+
+
+def _thinned(censuses: Sequence[Census]) -> list[Census]:
+    stride = 1 << (len(censuses) // MOST_POINTS).bit_length()
+    return [*censuses[:-1:stride], censuses[-1]]

@@ -1,0 +1,188 @@
+"""What a page is told, and how often. Watching takes only a small share of a world's time."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import BaseModel
+
+from ecology.dashboard import charts, forms, inspector
+from ecology.dashboard.frames import map_frame
+from ecology.dashboard.session import Outcome, Session
+from ecology.model.mesa_views import AnimalAgent
+from ecology.model.model import EcologyModel
+
+Message = tuple[dict[str, Any], list[bytes]]
+_HEARTBEAT = 1.0  # seconds
+
+
+class View(BaseModel, frozen=True):
+    """What the page is showing."""
+
+    window: tuple[int, int, int, int] | None = None
+    colour_by: str = "species"
+    shade_by: str | None = None
+    chart: str = "population"
+    population_by: str = "species"
+    scattered: tuple[str, ...] = ()
+    species: int | None = None
+    animals: tuple[int, ...] = ()
+    wants_hash: bool = False
+
+
+@dataclass
+class _Topic:
+    """While the world plays, it is told at most once an `interval`, and in a `share` of the time."""
+
+    tell: Callable[[EcologyModel], Any]
+    depends_on: tuple[str, ...] = ()
+    interval: float = 0.4
+    share: float = 0.03
+    _told: tuple[Any, ...] = field(default=(None, None), init=False)
+    _due: float = field(default=0.0, init=False)
+
+    def is_due(self, session: Session, view: View) -> bool:
+        asked, tick = self._key(session, view)
+        is_time = not session.playing or time.monotonic() >= self._due
+        return asked != self._told[0] or (tick != self._told[1] and is_time)
+
+    def take(self, session: Session, view: View) -> Any:
+        with session.held() as model:
+            began, started = time.monotonic(), time.thread_time()
+            self._told = self._key(session, view)
+            told = self.tell(model)
+            self._due = began + max(self.interval, (time.thread_time() - started) / self.share)
+        return told
+
+    def _key(self, session: Session, view: View) -> tuple[Any, ...]:
+        return (session.revision, *(getattr(view, n) for n in self.depends_on)), session.model.tick
+
+
+class Feed:
+    """Makes the updates for one page. It tells only what the page does not yet know."""
+
+    def __init__(self, session: Session) -> None:
+        self.session, self.view = session, View()
+        self._agents: dict[int, AnimalAgent | None] = {}
+        self._outcomes: dict[Outcome, dict[str, Any]] = {}
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """Assume that the page knows nothing."""
+        self._known: dict[str, Any] = {}
+        self._revision, self._last_heard = -1, 0.0
+        watched = ("window", "colour_by", "shade_by", "animals")
+        self._map = _Topic(self._frame, watched, interval=1 / 45, share=0.12)
+        self._details = [
+            _Topic(self._animals, ("animals",), interval=0.15),
+            _Topic(self._charts, ("chart", "population_by", "scattered", "species")),
+            _Topic(self._forms, interval=1.0),
+            _Topic(self._hash, ("wants_hash",)),
+        ]
+
+    def updates(self) -> Iterator[Message]:
+        """Yield nothing if there is no news; else the status with the map, and then details."""
+        session, view = self.session, self.view
+        is_readable = session.is_open and not session.activity
+        has_frame = is_readable and self._map.is_due(session, view)
+        details = [topic for topic in self._details if is_readable and topic.is_due(session, view)]
+        news, buffers = self._map.take(session, view) if has_frame else ({}, [])
+        status = self._status()
+        is_quiet = status == self._known.get("status")
+        if not (news or details) and is_quiet and time.monotonic() < self._last_heard + _HEARTBEAT:
+            return
+        self._known["status"], self._last_heard = status, time.monotonic()
+        yield news | {"status": status}, buffers
+        for topic in details:
+            if changed := self._unknown(topic.take(session, view)):
+                yield changed, []
+
+    def _unknown(self, news: dict[str, Any]) -> dict[str, Any]:
+        changed = {key: value for key, value in news.items() if self._known.get(key, ()) != value}
+        self._known |= changed
+        return changed
+
+    def _status(self) -> dict[str, Any]:
+        session = self.session
+        return {
+            "is_open": session.is_open,
+            "playing": session.playing,
+            "speed": None if math.isinf(session.speed) else session.speed,
+            "activity": session.activity,
+            "progress": round(session.progress, 2),
+            "can_undo": session.can_undo,
+            "can_redo": session.can_redo,
+        }
+
+    def _frame(self, model: EcologyModel) -> Message:
+        view, news = self.view, {}
+        if self._revision != self.session.revision:  # the page cannot draw without its colours
+            self._revision, self._agents = self.session.revision, {}
+            news = self._unknown({"world": forms.describe_world(model)})
+        header, buffers = map_frame(model, view.window, view.colour_by, view.shade_by).message()
+        header |= {
+            "tick": model.tick,
+            "horizon": self.session.horizon,
+            "population": model.population,
+            "selected": {agent.unique_id: agent.pos for agent in self._selected(model)},
+        }
+        return news | {"frame": header}, buffers
+
+    def _selected(self, model: EcologyModel) -> list[AnimalAgent]:
+        known = self._agents
+        self._agents = {
+            number: known[number] if number in known else inspector.animal_numbered(model, number)
+            for number in self.view.animals[:2]
+        }
+        return [a for a in self._agents.values() if a and a.model is model and a.alive]
+
+    def _animals(self, model: EcologyModel) -> dict[str, Any]:
+        agents = self._selected(model)
+        pair = inspector.could_mate(*agents) if len(agents) == 2 else None
+        return {"animals": {"cards": list(map(inspector.describe_animal, agents)), "pair": pair}}
+
+    def _charts(self, model: EcologyModel) -> dict[str, Any]:
+        view, survey = self.view, model.survey()
+        if view.chart == "genes":
+            chart = charts.scatter(model, view.scattered)
+        elif view.chart == "deaths":
+            chart = charts.births_and_deaths(model)
+        else:
+            by = view.population_by if view.chart == "population" else "species"
+            chart = charts.population(model, by) | {"by": by}
+        return {
+            "tree": charts.tree(survey.history) | {"living": len(survey.living)},
+            "chart": chart | {"kind": view.chart},
+            "species": charts.species_card(model, view.species) if view.species else None,
+        }
+
+    def _forms(self, model: EcologyModel) -> dict[str, Any]:
+        session, known = self.session, self._outcomes
+        kept = filter(None, [*session.outcomes, session.ahead])
+        self._outcomes = {outcome: known.get(outcome) or _describe(outcome) for outcome in kept}
+        return {
+            "seed": str(model.seed),  # a JavaScript number would round it
+            "analysis": model.setup.species.analysis,
+            "settings": forms.describe_settings(model),
+            "events": forms.describe_events(model),
+            "outcomes": [self._outcomes[outcome] for outcome in session.outcomes],
+            "ahead": self._outcomes[session.ahead] if session.ahead else None,
+        }
+
+    def _hash(self, model: EcologyModel) -> dict[str, Any]:
+        is_wanted = self.view.wants_hash
+        return {"hash": {"tick": model.tick, "digest": model.state_hash()} if is_wanted else None}
+
+
+def _describe(outcome: Outcome) -> dict[str, Any]:
+    last = outcome.history.censuses[-1]
+    return {
+        "tick": last.tick,
+        "seed": str(outcome.design.scenario.seed),
+        "population": sum(last.counts),
+        "living": len(set(last.species)),
+        "tree": charts.tree(outcome.history),
+        "totals": charts.totals(outcome.history),
+    }

@@ -1,0 +1,98 @@
+"""What the page builds its menus and forms from, so that a plugin's parts appear by themselves."""
+
+from typing import Any
+
+from ecology.dashboard.colours import allele_legend, colourings, hex_colour
+from ecology.dashboard.frames import DARKEST_SHADE, ITEM_TINT, shown_layers
+from ecology.model.model import EcologyModel
+from ecology.plugins.parts import Barrier, Part
+from ecology.scenario.schema import NOTHING, Stroke
+
+Form = dict[str, Any]
+SCENARIO_KEYS = (
+    *("species.every", "species.min_size", "species.confirm"),
+    *("world.width", "world.height", "world.torus", "world.reach"),
+)
+_MOST_EVENTS = 300
+
+
+def describe_world(model: EcologyModel) -> Form:
+    """Return the world's size and all that can be drawn in it or shown of it."""
+    catalogue, setup = model.catalogue, model.setup
+    layers = [catalogue.layers[name] for name in shown_layers(catalogue)]
+    return {
+        "name": setup.name,
+        "title": setup.title or setup.name,
+        "description": setup.description,
+        "width": setup.world.width,
+        "height": setup.world.height,
+        "ground": setup.world.terrain,
+        "end": setup.ticks,
+        "terrains": [
+            _named(terrain) | {"colour": hex_colour(terrain.colour)}
+            for terrain in catalogue.terrains.values()
+        ],
+        "items": [
+            _named(item)
+            | {"colour": hex_colour(item.colour), "blocks": item.blocks}
+            | {"tint": 1 if item.blocks else ITEM_TINT}
+            for item in catalogue.items.values()
+        ],
+        "layers": [{"name": f.name, "help": f.help, "default": float(f.default)} for f in layers],
+        "darkest_shade": DARKEST_SHADE,
+        "genes": [
+            _named(gene) | {"alleles": allele_legend(gene), "neutral": gene.neutral}
+            for gene in catalogue.genes.values()
+        ],
+        "presets": [_named(preset) for preset in catalogue.presets.values()],
+        "brains": [_named(brain) for brain in catalogue.brains.values()],
+        "analyses": [_named(analysis) for analysis in catalogue.analyses.values()],
+        "colourings": colourings(catalogue),
+        "plugin_files": [plugin.path.name for plugin in catalogue.plugins if plugin.path],
+    }
+
+
+def describe_settings(model: EcologyModel) -> Form:
+    """Return the settings that change a run as it goes, and the keys and parts that remake it."""
+    live = [
+        {"key": key, "value": model.settings[key], "help": setting.help, "unit": setting.unit}
+        | {"choices": setting.choices, "allowed": setting.allowed}
+        for key, setting in model.catalogue.settings.items()
+    ]
+    fixed = []
+    for key in SCENARIO_KEYS:
+        section, name = getattr(model.setup, key.split(".")[0]), key.split(".")[1]
+        about = type(section).model_fields[name].description
+        fixed.append({"key": key, "value": getattr(section, name), "help": about})
+    offers = (offer for plugin in model.catalogue.plugins for offer in plugin.offers)
+    parts = [
+        _named(part) | {"kind": part.kind, "used": part in model.catalogue.parts}
+        for part in offers
+        if isinstance(part, Part) and (part.optional or isinstance(part, Barrier))
+    ]
+    return {"live": live, "fixed": fixed, "parts": parts}
+
+
+def describe_events(model: EcologyModel) -> list[Form]:
+    """Return the latest strokes that have a tick, in order."""
+    timed = [(s.tick, index, s) for index, s in enumerate(model.setup.paint) if s.tick is not None]
+    return [
+        {"index": index, "tick": tick, "text": _in_words(stroke), "skip": stroke.skip}
+        for tick, index, stroke in sorted(timed[-_MOST_EVENTS:])
+    ]
+
+
+def _in_words(stroke: Stroke) -> str:
+    if stroke.set is not None:
+        words = ", ".join(f"set {key} to {value}" for key, value in stroke.set.items())
+    elif NOTHING in (stroke.item, stroke.animals):
+        words = f"remove {'items' if stroke.item else 'animals'}"
+    elif stroke.item or stroke.animals:
+        words = f"place {stroke.item or stroke.animals}"
+    else:
+        words = f"paint {stroke.terrain or stroke.layer}"
+    return f"{stroke.name}: {words}" if stroke.name else words
+
+
+def _named(part: Part) -> Form:
+    return {"name": part.name, "help": part.help}

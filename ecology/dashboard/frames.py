@@ -1,0 +1,113 @@
+"""The map as planes of one byte a cell, which the browser or Pillow turns into a picture."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageColor
+
+from ecology.dashboard.colours import Legend, colour_animals
+from ecology.engine.cell import EMPTY
+from ecology.model.model import EcologyModel
+from ecology.plugins.catalogue import Catalogue
+
+MOST_CELLS = 300_000
+ITEM_TINT = 0.45  # how much of its colour an item that is no barrier gives to a small cell
+DARKEST_SHADE = 0.5
+_MOST_SHAPES = 15_000  # cells in view
+
+
+@dataclass(frozen=True)
+class MapFrame:
+    """Every `stride`th cell from (x, y). Planes are indexed [x, y].
+
+    In the plane "animal", 0 is none and n is entry n - 1 of `legend`.
+    """
+
+    x: int
+    y: int
+    stride: int
+    planes: dict[str, np.ndarray]
+    legend: Legend
+    shade_range: tuple[float, float] | None
+
+    def message(self) -> tuple[dict[str, Any], list[bytes]]:
+        """Return a header and the planes' bytes."""
+        columns, rows = self.planes["terrain"].shape
+        header = vars(self) | {"planes": list(self.planes), "columns": columns, "rows": rows}
+        return header, [plane.tobytes() for plane in self.planes.values()]
+
+
+def shown_layers(catalogue: Catalogue) -> list[str]:
+    """Return the layers that can be painted, and can shade the map."""
+    return [name for name, layer in catalogue.layers.items() if not (layer.shape or layer.hidden)]
+
+
+def map_frame(
+    model: EcologyModel,
+    window: tuple[int, int, int, int] | None = None,
+    colour_by: str = "species",
+    shade_by: str | None = None,
+) -> MapFrame:
+    """Return the cells in a window x0, y0, x1, y1. By default the first layer shades them."""
+    state = model.state
+    x0, y0, x1, y1 = window or (0, 0, state.width, state.height)
+    x0, y0 = min(max(x0, 0), state.width - 1), min(max(y0, 0), state.height - 1)
+    x1, y1 = max(min(x1, state.width), x0 + 1), max(min(y1, state.height), y0 + 1)
+    stride = math.ceil(math.sqrt((x1 - x0) * (y1 - y0) / MOST_CELLS))
+    x0, y0 = x0 - x0 % stride, y0 - y0 % stride  # so that panning shows the same cells
+    cells = state.cells[x0:x1:stride, y0:y1:stride]
+    occupants = np.ascontiguousarray(cells["_occupant"]).reshape(-1)
+    taken = np.flatnonzero(occupants > EMPTY)
+    rows = occupants[taken]
+
+    def on_animals(values: np.ndarray) -> np.ndarray:
+        plane = np.zeros(cells.size, np.uint8)
+        plane[taken] = values
+        return plane.reshape(cells.shape)
+
+    entries, legend = colour_animals(model, rows, colour_by)
+    planes = {name: cells[name].astype(np.uint8) for name in ("terrain", "item")}
+    planes["animal"] = on_animals(entries + 1)
+    if cells.size <= _MOST_SHAPES:
+        planes |= {name: on_animals(values) for name, values in _looks(model, rows).items()}
+    layers, shade_range = shown_layers(model.catalogue), None
+    layer = next(iter(layers), "") if shade_by is None else shade_by
+    if layer in layers:
+        values = cells[layer].astype(np.float32)
+        low, high = float(values.min()), float(values.max())
+        if high > low:
+            planes["shade"] = ((values - low) * (255 / (high - low))).astype(np.uint8)
+            shade_range = low, high
+    return MapFrame(x0, y0, stride, planes, legend, shade_range)
+
+
+def map_image(frame: MapFrame, catalogue: Catalogue, side: int = 600) -> Image.Image:
+    """Return a frame as a picture, enlarged to about `side` pixels."""
+
+    def palette(colours: list[str]) -> np.ndarray:
+        return np.array([ImageColor.getrgb(colour)[:3] for colour in colours], np.float32)
+
+    planes, items = frame.planes, catalogue.items.values()
+    pixels = palette([terrain.colour for terrain in catalogue.terrains.values()])[planes["terrain"]]
+    if "shade" in planes:
+        pixels *= 1 - DARKEST_SHADE / 255 * planes["shade"][..., None]
+    tints = np.array([0, *(1 if item.blocks else ITEM_TINT for item in items)])
+    tint = tints[planes["item"], None]
+    pixels += tint * (palette(["white", *(item.colour for item in items)])[planes["item"]] - pixels)
+    animals = palette(["white", *(entry["colour"] for entry in frame.legend)])[planes["animal"]]
+    pixels = np.where(planes["animal"][..., None] > 0, animals, pixels)
+    image = Image.fromarray(pixels.astype(np.uint8).transpose(1, 0, 2)[::-1])
+    zoom = max(side // max(image.size), 1)
+    return image.resize((image.width * zoom, image.height * zoom), Image.Resampling.NEAREST)
+
+
+def _looks(model: EcologyModel, rows: np.ndarray) -> dict[str, np.ndarray]:
+    """Shapes show a gene called `size`, and whether `meat_gain` is above `plant_gain`."""
+    animals, catalogue, looks = model.state.animals, model.catalogue, {}
+    if size := catalogue.genes.get("size"):
+        looks["size"] = animals["size"][rows] * (255 / max(len(size.labels) - 1, 1))
+    if {"meat_gain", "plant_gain"} <= catalogue.fields.keys():
+        looks["hunter"] = animals["meat_gain"][rows] > animals["plant_gain"][rows]
+    return looks

@@ -1,0 +1,138 @@
+"""One animal, or a pair, in words. Nothing here leaves a mark on the run."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from ecology.dashboard.colours import species_by_row
+from ecology.engine.cell import EMPTY
+from ecology.lineage.graph import species_colour
+from ecology.model.mesa_views import AnimalAgent
+from ecology.model.model import EcologyModel
+
+
+def animal_near(model: EcologyModel, x: int, y: int, radius: int = 3) -> AnimalAgent | None:
+    """Return the animal that is closest to a cell, within `radius`."""
+    left, bottom = max(x - radius, 0), max(y - radius, 0)
+    around = model.state.cells[left : x + radius + 1, bottom : y + radius + 1]
+    near = around[around["_occupant"] > EMPTY]
+    if not len(near):
+        return None
+    return model.agent_in_row(near["_occupant"][np.hypot(near["x"] - x, near["y"] - y).argmin()])
+
+
+def animal_numbered(model: EcologyModel, number: int) -> AnimalAgent | None:
+    """Return the animal with this id, if it is alive."""
+    rows = model.state.rows
+    found = rows[model.state.animals["id"][rows] == number]
+    return model.agent_in_row(found[0]) if len(found) else None
+
+
+def describe_animal(agent: AnimalAgent) -> dict[str, Any]:
+    """Return its life, its genes, what it sees, what it last did, and its brain's rules."""
+    model, catalogue = agent.model, agent.model.catalogue
+    species = int(species_by_row(model)[agent.row])
+    rules = [
+        {"behaviour": r.behaviour, "text": str(r)}
+        | {"relevance": float(r.relevance), "reliability": float(r.reliability)}
+        for r in agent.rules
+    ]
+    card = {name: getattr(agent, name) for name in ("id", "age", "energy", "generation")}
+    return card | {
+        "pos": agent.pos,
+        "parents": [number for number in (agent.mother, agent.father) if number],
+        "species": species,
+        "colour": species_colour(species),
+        "genes": {n: gene.labels[getattr(agent, n)] for n, gene in catalogue.genes.items()},
+        "brain": next(iter(list(catalogue.brains)[agent.brain :]), ""),
+        "rules": rules,
+        "did": _last_act(agent, rules),
+        **_sight(agent),
+    }
+
+
+def could_mate(first: AnimalAgent, second: AnimalAgent) -> dict[str, Any]:
+    """Return the chance that the barriers pass a pair, and the genes that each alone bar it."""
+    state, a, b = first.model.state, first.row, second.row
+
+    def chance() -> float:
+        return float(state.mating_chances(np.array([a]), np.array([b]))[0, 0])
+
+    def chance_with_only(genes: list[int]) -> float:
+        with _rehearsal(second):
+            for name in ("genome", "alleles"):
+                alleles = state.animals[name]
+                own = alleles[b, genes]
+                alleles[b] = alleles[a]
+                alleles[b, genes] = own
+            return chance()
+
+    actual, alike = chance(), chance_with_only([])
+    genes = enumerate(state.catalogue.genes) if actual < alike else ()
+    return {"chance": actual, "barred_by": [g for n, g in genes if chance_with_only([n]) < alike]}
+
+
+def _last_act(agent: AnimalAgent, rules: list[dict[str, Any]]) -> dict[str, Any] | None:
+    if agent.behaviour < 0:
+        return None
+    behaviour = list(agent.model.catalogue.behaviours)[agent.behaviour]
+    ranks = [rank for rank, rule in enumerate(rules) if rule["behaviour"] == behaviour]
+    return {
+        "behaviour": behaviour,
+        "aim": _direction(agent.aim_x, agent.aim_y),
+        "feedback": agent.feedback,
+        "rule": next(iter(ranks), None),
+    }
+
+
+def _direction(dx: int, dy: int) -> str:
+    steps = [(dx, "east"), (-dx, "west"), (dy, "north"), (-dy, "south")]
+    return ", ".join(f"{count} {way}" for count, way in steps if count > 0) or "underfoot"
+
+
+def _sight(agent: AnimalAgent) -> dict[str, Any]:
+    """Only its brain knows how far it looks. So it takes a turn, which is then taken back."""
+    state = agent.model.state
+    world, me = state.world, state.world._animals[agent.row]
+    with _rehearsal(agent):
+        world._begin_turn(me)
+        world._think(me)
+        count = len(world.targets)
+    words = [name.replace("_", " ") for name in state.catalogue.conditions]
+    targets = [world._all_targets[index] for index in range(count)]
+    with _rehearsal(agent):
+        facts = Counter(world.conditions(me, target) for target in targets)
+    sees = [
+        {"count": count, "facts": [word for bit, word in enumerate(words) if bits >> bit & 1]}
+        for bits, count in facts.most_common()
+    ]
+    return {"sees": sees, "in_view": [(target.dx, target.dy) for target in targets]}
+
+
+@contextmanager
+def _rehearsal(agent: AnimalAgent) -> Iterator[None]:
+    """Give an animal the turn, and afterwards put back all that was within its reach."""
+    state, (x, y) = agent.model.state, agent.pos
+    offsets = np.arange(-state.reach, state.reach + 1)
+    around = np.ix_((x + offsets) % state.width, (y + offsets) % state.height)
+    occupants = state.cells["_occupant"][around]
+    rows = occupants[occupants > EMPTY]
+    touched: list[tuple[np.ndarray, Any]] = [
+        (state.cells, around),
+        (state.animals["_whole"], rows),
+        (state.places, rows),
+        (state.workers[0].row.view(np.uint8), ...),
+    ]
+    saved = [array[where].copy() for array, where in touched]
+    try:
+        world = state.world
+        world._actor, world._stream = agent.row, state.tick
+        world._litter = world._targets_length = world._next_nest = 0
+        world._centre_on(x, y)
+        yield
+    finally:
+        for (array, where), values in zip(touched, saved, strict=True):
+            array[where] = values

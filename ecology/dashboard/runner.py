@@ -1,0 +1,93 @@
+"""The thread that runs a world at a chosen speed, and stands aside whenever it is asked to."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from ecology.errors import EcologyError
+
+DEFAULT_SPEED = 500.0  # ticks a second
+_SLICE = 0.008  # seconds of work between chances for others to look
+_MOST_CATCHING_UP = 0.1  # seconds
+
+
+class Runner:
+    """Calls `advance(ticks)` while it plays, until that returns false."""
+
+    def __init__(self, advance: Callable[[int], bool]) -> None:
+        self._advance = advance
+        self._turn = threading.Condition()
+        self._waiting: list[None] = []  # a count that threads can change without the lock
+        self._thread: threading.Thread | None = None
+        self._speed, self._due, self._suspensions = DEFAULT_SPEED, 0.0, 0
+
+    @property
+    def playing(self) -> bool:
+        """Whether the thread is at work."""
+        return self._thread is not None
+
+    @property
+    def speed(self) -> float:
+        """The most ticks a second; `math.inf` is flat out."""
+        return self._speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        if not speed > 0:
+            raise EcologyError(f"a speed is a number of ticks a second above 0, not {speed}.")
+        with self.held():
+            self._speed, self._due = speed, time.monotonic()
+
+    def play(self) -> None:
+        """Start the thread, unless it is at work."""
+        with self.held():
+            if self._thread is None:
+                self._due = time.monotonic()
+                self._thread = threading.Thread(target=self._run, name="ecology-run", daemon=True)
+                self._thread.start()
+
+    def pause(self) -> None:
+        """End the thread. No tick runs after this returns."""
+        with self.held():
+            self._thread = None
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Have the world to yourself, between two ticks."""
+        self._waiting.append(None)
+        with self._turn:
+            self._waiting.pop()
+            try:
+                yield
+            finally:
+                self._turn.notify_all()
+
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        """Run no tick for a while, but let others look."""
+        with self.held():
+            self._suspensions += 1
+        try:
+            yield
+        finally:
+            with self.held():
+                self._suspensions -= 1
+
+    def _run(self) -> None:
+        tick_seconds = math.inf
+        with self._turn:
+            while self._thread is threading.current_thread():
+                now = time.monotonic()
+                if self._waiting or self._suspensions:
+                    self._turn.wait()
+                elif now < self._due:
+                    self._turn.wait(self._due - now)
+                else:
+                    ticks = max(int(_SLICE * min(1 / tick_seconds, self._speed)), 1)
+                    started = time.perf_counter()
+                    if not self._advance(ticks):
+                        self._thread = None
+                    tick_seconds = (time.perf_counter() - started) / ticks
+                    self._due = max(self._due, now - _MOST_CATCHING_UP) + ticks / self._speed

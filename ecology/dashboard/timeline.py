@@ -1,0 +1,81 @@
+"""Snapshots of one run, within a memory budget. The ticks between them are replayed."""
+
+import bisect
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import zip_longest
+from operator import attrgetter
+
+from ecology.model.model import EcologyModel
+from ecology.model.snapshot import Snapshot
+from ecology.plugins.loading import Plugin
+from ecology.scenario.schema import Scenario
+
+MEMORY = 256 * 2**20  # bytes
+_SPACING = 100  # ticks
+_MOST_SNAPSHOTS = 200
+_tick_of = attrgetter("tick")
+
+
+@dataclass(frozen=True)
+class Design:
+    """All that decides a run. The first `planned` strokes came with the scenario."""
+
+    scenario: Scenario
+    plugins: tuple[Plugin, ...]
+    planned: int
+
+    def first_difference(self, other: "Design") -> float:
+        """Return the first tick at which two designs may give different worlds or species."""
+        ours, theirs = (d.scenario.model_copy(update={"paint": []}) for d in (self, other))
+        if ours != theirs or self.plugins != other.plugins:
+            return 0
+        pairs = zip_longest(self.scenario.paint, other.scenario.paint)
+        changed = [stroke for pair in pairs if pair[0] != pair[1] for stroke in pair if stroke]
+        return min((stroke.tick or 0 for stroke in changed), default=math.inf)
+
+
+class Timeline:
+    """Each snapshot comes after every stroke of its tick. Recent ones are kept closest together."""
+
+    def __init__(self, memory: int = MEMORY, snapshots: Iterable[Snapshot] = ()) -> None:
+        self._memory, self._snapshots = memory, list(snapshots)
+
+    @property
+    def bytes(self) -> int:
+        """The memory that the snapshots' arrays take."""
+        return _bytes_of(self._snapshots)
+
+    def before(self, tick: float) -> "Timeline":
+        """Return the part that a change at this tick leaves true."""
+        return Timeline(self._memory, (s for s in self._snapshots if s.tick < tick))
+
+    def latest(self, tick: int) -> Snapshot | None:
+        """Return the last snapshot at or before a tick."""
+        place = bisect.bisect_right(self._snapshots, tick, key=_tick_of)
+        return self._snapshots[place - 1] if place else None
+
+    def offer(self, model: EcologyModel) -> None:
+        """Take a snapshot, if there is no recent one."""
+        latest = self.latest(model.tick)
+        if model.tick - (latest.tick if latest else 0) >= _SPACING:
+            self.keep(model.snapshot())
+
+    def keep(self, snapshot: Snapshot) -> None:
+        """Add a snapshot, and drop those that will be missed least."""
+        snapshots = self._snapshots
+        bisect.insort(snapshots, snapshot, key=_tick_of)
+        while len(snapshots) > 1 and (
+            len(snapshots) > _MOST_SNAPSHOTS or self.bytes > self._memory
+        ):
+            ticks = [0, *map(_tick_of, snapshots)]
+            losses = [
+                (after - before) / math.sqrt(abs(snapshot.tick - tick) or 1e-9)
+                for before, tick, after in zip(ticks, ticks[1:], ticks[2:], strict=False)
+            ]
+            del snapshots[losses.index(min(losses))]
+
+
+def _bytes_of(snapshots: Iterable[Snapshot]) -> int:
+    return sum(array.nbytes for snapshot in snapshots for array in snapshot.arrays.values())

@@ -1,0 +1,128 @@
+// The chosen animals and the chosen species, in words.
+import { button, field, fill, h, hint, iconButton, number, percent, swatch } from "./dom.js";
+
+export function inspector(link) {
+  const [speciesBox, animalBox] = [h("div.stack"), h("div.stack")];
+  const invitation = hint("Click an animal on the map to look into its genes and its brain, or a species in the tree to light it up.");
+  const follow = h("input", { type: "checkbox", onchange: () => link.set({ following: follow.checked }) });
+  const compare = button("Compare", "Click a second animal, to see whether the two could mate. Shift-click does this too.", () => {
+    link.state.addsSecond = true;
+    link.set({ sidebar: "Inspect", notice: { text: "Now click a second animal." } });
+  });
+  const release = iconButton("close", "Let go", "Stop inspecting", () => link.show({ animals: [] }));
+  const controls = h("div.row.spread", { hidden: true }, field("Follow", follow, "Keep the map on this animal"), compare, release);
+  const lastSeen = new Map();
+
+  link.on("following", ({ following }) => (follow.checked = following));
+  link.on("picked", ({ picked, addsSecond, view }) => {
+    const first = addsSecond ? view.animals.slice(0, 1).filter((id) => id !== picked) : [];
+    link.state.addsSecond = false;
+    if (picked === null) return;
+    link.show({ animals: [...first, picked] });
+    link.set({ sidebar: "Inspect" });
+  });
+  link.on("chosenSpecies", ({ chosenSpecies, view }) => {
+    const species = chosenSpecies === view.species ? null : chosenSpecies;
+    link.show(species ? { species, colour_by: "species" } : { species });
+    if (species) link.set({ sidebar: "Inspect" });
+  });
+  link.on("opened", () => link.show({ animals: [], species: null }));
+
+  link.on("view", ({ view }) => {
+    controls.hidden = animalBox.hidden = !view.animals.length;
+    invitation.hidden = Boolean(view.animals.length || view.species);
+  });
+  link.on("animals", ({ animals, view, world }) => {
+    for (const card of animals.cards) lastSeen.set(card.id, card);
+    for (const id of lastSeen.keys()) if (!view.animals.includes(id)) lastSeen.delete(id);
+    const cards = view.animals.map((id) => lastSeen.get(id)).filter(Boolean);
+    const describe = (card, place) => animalCard(card, "AB"[place], animals.cards.includes(card), world);
+    fill(animalBox, animals.pair && pairCard(animals), cards.map(describe));
+  });
+  const speciesTitle = h("h3.name");
+  const dim = iconButton("close", "Show all species", "Show all species again", () => link.show({ species: null }));
+  const speciesHeader = h("div.row.spread", { hidden: true }, speciesTitle, dim);
+  link.on("species", ({ species, world }) => {
+    speciesHeader.hidden = speciesBox.hidden = !species;
+    if (!species) return;
+    fill(speciesTitle, swatch(species.colour), species.label);
+    fill(speciesBox, speciesCard(species, world));
+  });
+  return h("div.page.inspector", invitation, controls, animalBox, speciesHeader, speciesBox);
+}
+
+function animalCard(card, letter, isAlive, world) {
+  const parents = card.parents.length ? card.parents.join(" and ") : "none: a founder";
+  const life = { age: `${number(card.age)} ticks`, energy: number(card.energy), generation: card.generation, parents };
+  const gene = ({ name, help }) => h("span.tag", { title: help }, `${name} `, h("b", card.genes[name]));
+  const sight = ({ count, facts }) => h("li", `${count} × ${facts.join(", ") || "something"}`);
+  return h(
+    "section.animal",
+    h("h3.name", swatch(card.colour), `${letter}: animal ${card.id}, species ${card.species || "unknown"}`),
+    !isAlive && h("p.verdict.no", "It is no longer alive. This is how it was last seen."),
+    h("dl", Object.entries(life).map(([name, value]) => [h("dt", name), h("dd", value)])),
+    h("div.chips", world.genes.map(gene)),
+    h("h3", "What it last did"),
+    h("p.act", lastAct(card)),
+    h("h3", { title: "The first rule that fits something in view acts" }, `Its brain: ${card.brain}`),
+    card.rules.length ? rulesTable(card) : hint("This brain cannot put its rules into words."),
+    h("h3", "What it sees"),
+    card.sees.length ? h("ul", card.sees.map(sight)) : hint("It is not looking just now."),
+  );
+}
+
+function lastAct({ did, rules }) {
+  if (!did) return "Nothing yet.";
+  const result = did.feedback > 0 ? "went well" : did.feedback < 0 ? "went badly" : "brought nothing";
+  const why = did.rule === null ? "" : ` Unless it was a whim, rule ${did.rule + 1} chose it: ${rules[did.rule].text}.`;
+  return [h("b", did.behaviour), ` (${did.aim}), which ${result}.${why}`];
+}
+
+function rulesTable({ rules, did }) {
+  const heading = h(
+    "tr",
+    h("th", "rules, in order"),
+    h("th", { title: "How strongly this behaviour goes with good feedback" }, "rele­vance"),
+    h("th", { title: "How alike its results are when the rule holds" }, "relia­bility"),
+  );
+  const row = (rule, place) =>
+    h(
+      did?.rule === place ? "tr.marked" : "tr",
+      h("td", `${place + 1}. ${rule.text}`),
+      h("td", rule.relevance.toFixed(2)),
+      h("td", percent(rule.reliability)),
+    );
+  return h("table.rules", heading, rules.map(row));
+}
+
+function pairCard({ pair, cards: [first, second] }) {
+  const cause = pair.barred_by.length ? `Barred by: ${pair.barred_by.join(", ")}.` : "No one gene bars them: the differences add up.";
+  const verdict =
+    pair.chance >= 1
+      ? "Their genes would let them mate, age, energy and sex aside."
+      : `${pair.chance > 0 ? `They could mate, with a chance of ${percent(pair.chance)}.` : "They could not mate."} ${cause}`;
+  const row = (gene) =>
+    h(pair.barred_by.includes(gene) ? "tr.barred" : "tr", h("td", gene), h("td", first.genes[gene]), h("td", second.genes[gene]));
+  return h(
+    "section.pair",
+    h(pair.chance > 0 ? "p.verdict" : "p.verdict.no", verdict),
+    h("table", h("tr", h("th", "gene"), h("th", "A"), h("th", "B")), Object.keys(first.genes).map(row)),
+  );
+}
+
+function speciesCard(species, world) {
+  const origin = species.parent ? `Split from species ${species.parent}` : "Founded";
+  const histogram = ({ name, help, alleles }) => {
+    const bar = ({ label }, allele) => {
+      const share = species.genes[name]?.[allele] ?? 0;
+      const column = h("i", { style: { height: percent(share), backgroundColor: species.colour } });
+      return h("div", { title: `${label}: ${percent(share)}` }, h("div", column), h("small", label));
+    };
+    return h("div.histogram", h("span", { title: help }, name), alleles.map(bar));
+  };
+  return [
+    h("p", `${origin} at tick ${number(species.born)}; ${species.story}.`),
+    h("h3", "Share of each allele"),
+    world.genes.map(histogram),
+  ];
+}

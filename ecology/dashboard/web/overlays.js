@@ -1,0 +1,50 @@
+// What is drawn over the map: the chosen animals, what they see, and paint that is still wet.
+import { traceCircle } from "./scenery.js";
+
+export function drawSelection(context, camera, { frame, view, animals }) {
+  const centre = (x, y) => camera.toPixel(x + 0.5, y + 0.5);
+  view.animals.forEach((id, place) => {
+    const position = frame.selected[id];
+    if (!position) return;
+    const [x, y] = centre(...position);
+    const card = animals?.cards.find((card) => card.id === id);
+    const sightLines = new Path2D();
+    for (const [dx, dy] of String(card?.pos) === String(position) ? card.in_view : []) {
+      sightLines.moveTo(x, y);
+      sightLines.lineTo(...centre(position[0] + dx, position[1] + dy));
+    }
+    stroke(context, sightLines, "#1c253066", 1);
+    const [ring, radius] = [new Path2D(), Math.max(camera.scale * 0.8, 9)];
+    traceCircle(ring, x, y, radius);
+    stroke(context, ring, "#ffffff", 5);
+    stroke(context, ring, "#1c2530", 2);
+    Object.assign(context, { font: "bold 13px sans-serif", fillStyle: "#1c2530", strokeStyle: "#ffffff", lineWidth: 3 });
+    context.strokeText("AB"[place], x + radius, y - radius);
+    context.fillText("AB"[place], x + radius, y - radius);
+  });
+}
+
+/** A sketch has a `colour`, and an `area` or a `line` with a `width`, as a stroke does. */
+export function drawSketch(context, camera, { colour, area, line, width }, opacity) {
+  context.save();
+  Object.assign(context, { globalAlpha: opacity, fillStyle: colour, lineCap: "round", lineJoin: "round" });
+  const path = new Path2D();
+  if (area) {
+    const [left, top] = camera.toPixel(area[0], area[3]);
+    path.rect(left, top, (area[2] - area[0]) * camera.scale, (area[3] - area[1]) * camera.scale);
+    context.fill(path);
+    stroke(context, path, "#1c2530", 1);
+  } else {
+    const middle = width % 2 ? 0.5 : 1; // an even brush has no middle cell
+    const points = line.map(([x, y]) => camera.toPixel(x + middle, y + middle));
+    for (const point of [[points[0][0] + 0.01, points[0][1]], ...points]) path.lineTo(...point);
+    stroke(context, path, "#1c2530", width * camera.scale + 2);
+    stroke(context, path, colour, width * camera.scale);
+  }
+  context.restore();
+}
+
+function stroke(context, path, colour, width) {
+  Object.assign(context, { strokeStyle: colour, lineWidth: width });
+  context.stroke(path);
+}

@@ -1,0 +1,117 @@
+// The lower chart: population, Muller plot, gene scatter, or births and deaths.
+import { Chart, MARGINS, lastTick } from "./chart.js";
+import { button, choice, field, h, number, percent, setOptions } from "./dom.js";
+
+const KINDS = [
+  ["population", "Population", "The number of animals through time"],
+  ["muller", "Muller", "Each species' share of all animals; daughters take their parent's place"],
+  ["genes", "Genes", "The animals placed by two or three of their genes"],
+  ["deaths", "Births, deaths", "Births, and deaths by cause"],
+];
+
+export function plots(link, root) {
+  const chart = new Chart(link, root, "The chart");
+  const by = h("select", { onchange: () => link.show({ population_by: by.value }) });
+  const showGenes = () => link.show({ scattered: genes.map(({ value }) => value).filter(Boolean) });
+  const genes = [0, 1, 2].map(() => h("select", { onchange: showGenes }));
+  const menus = {
+    population: h("div.row.menus", field("Count by", by, "What the lines stand for")),
+    genes: h("div.row.menus", ["Across", "Up", "Dot size"].map((role, place) => field(role, genes[place], "The gene that this shows"))),
+  };
+  const tabs = choice("tabs", KINDS.map(([kind, label, title]) => [kind, button(label, title)]), (chosen) => {
+    for (const [kind, menu] of Object.entries(menus)) menu.hidden = kind !== chosen;
+    if (link.state.greeting) link.show({ chart: chosen });
+  });
+  tabs.choose("population");
+
+  link.on("world", ({ world }) => {
+    const names = world.genes.map(({ name }) => [name, name]);
+    setOptions(by, [["species", "species"], ["terrain", "terrain"], ...names.map(([name]) => [`gene.${name}`, `${name} (gene)`])]);
+    genes.forEach((menu, place) => setOptions(menu, place < 2 ? names : [["", "none"], ...names], place < 2 ? names.at(place % names.length)?.[0] : ""));
+    link.show({ population_by: by.value });
+    showGenes();
+  });
+  link.on("chart compared dark", (state) => {
+    if (!state.chart) return;
+    const option = (state.chart.kind === "genes" ? scatter : throughTime)(chart, state);
+    const textStyle = { color: chart.colour("text"), fontSize: 11 };
+    const paging = { pageTextStyle: textStyle, pageIconColor: chart.colour("text"), pageIconInactiveColor: chart.colour("line"), pageIconSize: 10 };
+    chart.draw({
+      grid: { ...MARGINS, top: 30, bottom: 42 },
+      legend: { type: "scroll", top: 2, left: 10, right: 10, icon: "circle", itemWidth: 10, itemHeight: 10, textStyle, ...paging },
+      graphic: chart.note(state.chart.series.length ? "" : "Nothing to show yet."),
+      ...option,
+    });
+    chart.element.ariaDescription = `${state.chart.kind}: ${state.chart.series.map(({ label }) => label).join(", ")}`;
+  });
+  chart.onclick(({ seriesName }) => {
+    const species = link.state.chart.series.find(({ label }) => label === seriesName)?.species;
+    if (species) link.set({ chosenSpecies: species });
+  });
+  return h("section.card", h("header.tabbed", tabs, chart.saveButton("chart")), Object.values(menus), chart.element);
+}
+
+function throughTime(chart, state) {
+  const { kind, ticks, series } = state.chart;
+  const isMuller = kind === "muller";
+  const sums = ticks.map((_, place) => series.reduce((sum, { values }) => sum + values[place], 0));
+  const lines = series.map(({ label, colour, values, species, is_line: isLine }) => {
+    const isStacked = isMuller || (kind === "deaths" && !isLine);
+    // A species has no line before it begins or after it ends.
+    const valueAt = (place) => (isMuller ? values[place] / (sums[place] || 1) : values[place] || (species ? null : 0));
+    const color = isLine ? chart.colour("text") : colour;
+    return {
+      type: "line",
+      name: label,
+      color,
+      data: ticks.map((tick, place) => [tick, valueAt(place)]),
+      showSymbol: ticks.length === 1,
+      triggerLineEvent: true,
+      lineStyle: isStacked ? { width: 0.5, color: "#ffffff" } : { width: 2, ...chart.halo },
+      ...(isStacked && { stack: "all", areaStyle: { opacity: 0.92 } }),
+    };
+  });
+  if (kind === "population" && state.compared) {
+    const plain = { type: "line", showSymbol: false, color: chart.colour("muted") };
+    lines.push({ ...plain, name: "all, earlier outcome", data: state.compared.totals, lineStyle: { type: "dashed", width: 1.5 } });
+    lines.push({ ...plain, name: "all", data: ticks.map((tick, place) => [tick, sums[place]]), lineStyle: { width: 1 } });
+  }
+  const inWords = isMuller ? percent : number;
+  const name = { population: "animals", muller: "share of all animals", deaths: "in 100 ticks" }[kind];
+  const readings = (points) => {
+    const shown = points.filter(({ value }) => value[1]).slice(0, 10);
+    return [`tick ${number(points[0].value[0])}`, ...shown.map(({ seriesName, value }) => `${seriesName}: ${inWords(value[1])}`)].join("\n");
+  };
+  return {
+    xAxis: chart.axis("tick", { min: 0, max: lastTick(state) }),
+    yAxis: chart.axis(name, { nameGap: 46, min: 0, axisLabel: { formatter: inWords }, ...(isMuller ? { max: 1, inverse: false } : { minInterval: 1 }) }),
+    tooltip: { trigger: "axis", formatter: readings },
+    series: isMuller ? lines.reverse() : lines,
+  };
+}
+
+function scatter(chart, { chart: { genes, series }, world }) {
+  const [across, up, sized] = genes.map((name) => world.genes.find((gene) => gene.name === name));
+  if (!up) return { xAxis: chart.axis(""), yAxis: chart.axis(""), series: [] };
+  // Alleles are whole numbers, so each dot is moved a little, and always alike for one animal.
+  const nudge = (id, turn) => 0.7 * (((id * turn) % 1) - 0.5);
+  const alleleAxis = ({ name, alleles }, more) => {
+    const formatter = (value) => alleles[value]?.label ?? "";
+    return chart.axis(name, { min: -0.5, max: alleles.length - 0.5, interval: 0.5, splitLine: { show: false }, axisLabel: { formatter }, ...more });
+  };
+  const reading = ({ seriesName, value }) =>
+    [seriesName, ...[across, up, sized].map((gene, place) => gene && `${gene.name}: ${gene.alleles[Math.round(value[place])].label}`)].filter(Boolean).join("\n");
+  return {
+    xAxis: alleleAxis(across),
+    yAxis: alleleAxis(up, { nameGap: 46 }),
+    tooltip: { trigger: "item", formatter: reading },
+    series: series.map(({ label, colour, points }) => ({
+      type: "scatter",
+      name: label,
+      color: colour,
+      itemStyle: { opacity: 0.75, borderColor: "#ffffff", borderWidth: 0.4 },
+      symbolSize: ([, , allele]) => (sized ? 3 + (9 * allele) / Math.max(sized.alleles.length - 1, 1) : 5),
+      data: points.map(([id, x, y, allele]) => [x + nudge(id, 0.7548777), y + nudge(id, 0.5698403), allele]),
+    })),
+  };
+}

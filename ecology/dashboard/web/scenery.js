@@ -1,0 +1,109 @@
+// Draws a frame: as one pixel a cell when cells are small, and with shapes when they are large.
+const DOTS_FROM = 4; // pixels to a cell
+export const SHAPES_FROM = 10;
+const FADED = 0.16;
+const TURN = 2 * Math.PI;
+
+const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+const mix = (from, to, share) => from.map((value, place) => value + (to[place] - value) * share);
+const pack = ([red, green, blue]) => 0xff000000 | (blue << 16) | (green << 8) | red;
+
+const raster = new OffscreenCanvas(1, 1);
+
+export function drawFrame(context, camera, { frame, world, view }) {
+  const cell = camera.scale * frame.stride;
+  const isLit = (entry) => !view.species || !entry.species || entry.species === view.species;
+  const [left, top] = camera.toPixel(frame.x, frame.y + frame.rows * frame.stride);
+  paintRaster(frame, world, cell, isLit);
+  context.imageSmoothingEnabled = cell < 2;
+  context.drawImage(raster, left, top, frame.columns * cell, frame.rows * cell);
+  if (cell < DOTS_FROM) return;
+
+  /** Call `trace` on each cell in view where the plane is not 0, with one path for each value. */
+  const pathsOf = (plane, trace) => {
+    const paths = new Map();
+    for (let index = 0; index < plane.length; index++) {
+      if (!plane[index]) continue;
+      const x = left + (Math.floor(index / frame.rows) + 0.5) * cell;
+      const y = top + (frame.rows - (index % frame.rows) - 0.5) * cell;
+      if (x < -cell || y < -cell || x > camera.width + cell || y > camera.height + cell) continue;
+      if (!paths.has(plane[index])) paths.set(plane[index], []);
+      const path = new Path2D(); // many small paths fill far quicker than one large one
+      trace(path, x, y, index);
+      paths.get(plane[index]).push(path);
+    }
+    return paths;
+  };
+  const hasShapes = cell >= SHAPES_FROM;
+  if (hasShapes) {
+    for (const [number, paths] of pathsOf(frame.planes.item, (path, x, y) => traceTuft(path, x, y, cell))) {
+      const item = world.items[number - 1];
+      context.fillStyle = item.colour;
+      context.globalAlpha = 0.7;
+      if (!item.blocks) paths.forEach((path) => context.fill(path));
+    }
+  }
+  const { animal, size, hunter } = frame.planes;
+  const traceAnimal = (path, x, y, index) => {
+    const radius = cell * (hasShapes && size ? 0.26 + (0.3 * size[index]) / 255 : 0.56);
+    (hasShapes && hunter?.[index] ? traceTriangle : traceCircle)(path, x, y, radius);
+  };
+  context.strokeStyle = "#ffffff";
+  context.lineWidth = Math.max(cell / 20, 1);
+  for (const [number, paths] of pathsOf(animal, traceAnimal)) {
+    context.fillStyle = frame.legend[number - 1].colour;
+    context.globalAlpha = isLit(frame.legend[number - 1]) ? 1 : FADED;
+    for (const path of paths) {
+      context.fill(path);
+      if (hasShapes) context.stroke(path);
+    }
+  }
+  context.globalAlpha = 1;
+}
+
+function paintRaster({ columns, rows, planes, legend }, world, cell, isLit) {
+  if (raster.width !== columns || raster.height !== rows) Object.assign(raster, { width: columns, height: rows });
+  const kinds = world.items.length + 1;
+  const tintOf = (item) => (cell >= SHAPES_FROM && !item.blocks ? 0 : item.tint);
+  const lands = world.terrains.flatMap(({ colour }) => [
+    channels(colour),
+    ...world.items.map((item) => mix(channels(colour), channels(item.colour), tintOf(item))),
+  ]);
+  const landPixels = Uint32Array.from(lands, pack);
+  const animalPixels = Uint32Array.from([0, ...legend.map((entry) => (isLit(entry) ? pack(channels(entry.colour)) : 0))]);
+  if (cell >= DOTS_FROM) animalPixels.fill(0);
+  const image = new ImageData(columns, rows);
+  const pixels = new Uint32Array(image.data.buffer);
+  const { terrain, item, animal, shade } = planes;
+  for (let column = 0, index = 0; column < columns; column++) {
+    for (let at = (rows - 1) * columns + column; at >= 0; at -= columns, index++) {
+      let land = landPixels[terrain[index] * kinds + item[index]];
+      if (shade) land = darken(land, 256 - Math.round(shade[index] * world.darkest_shade));
+      pixels[at] = animalPixels[animal[index]] || land;
+    }
+  }
+  raster.getContext("2d").putImageData(image, 0, 0);
+}
+
+/** Multiply a packed pixel by `light` / 256. */
+function darken(pixel, light) {
+  const redAndBlue = (((pixel & 0xff00ff) * light) >>> 8) & 0xff00ff;
+  return 0xff000000 | redAndBlue | ((((pixel & 0xff00) * light) >>> 8) & 0xff00);
+}
+
+export function traceCircle(path, x, y, radius) {
+  path.moveTo(x + radius, y);
+  path.arc(x, y, radius, 0, TURN);
+}
+
+function traceTriangle(path, x, y, radius) {
+  path.moveTo(x, y - 1.25 * radius);
+  path.lineTo(x + 1.15 * radius, y + 0.85 * radius);
+  path.lineTo(x - 1.15 * radius, y + 0.85 * radius);
+  path.closePath();
+}
+
+function traceTuft(path, x, y, cell) {
+  const corners = [[-1.5, 3], [-3.5, -1.5], [-1, 0.5], [0, -3.5], [1, 0.5], [3.5, -1.5], [1.5, 3]];
+  for (const [across, down] of corners) path.lineTo(x + (across * cell) / 10, y + (down * cell) / 10);
+}
