@@ -1,5 +1,7 @@
 # The public API. `__init__.py` reads this file, and imports each name at its first use.
 from .compiler.standalone import compiled as compiled
+from .dashboard.session import Session as Session
+from .dashboard.widget import Dashboard as Dashboard
 from .engine.animal import Animal as Animal
 from .engine.cell import Cell as Cell
 from .engine.target import Target as Target

@@ -6,7 +6,7 @@ import warnings
 
 import typer
 
-from ecology.cli import ancestry, experiments, plugins, runs, study
+from ecology.cli import ancestry, dashboard, experiments, plugins, runs, study
 from ecology.errors import EcologyError
 
 app = typer.Typer(
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
-    *(runs.run, runs.resume, runs.lineage, runs.scenarios),
+    *(runs.run, runs.resume, runs.lineage, runs.scenarios, dashboard.dashboard),
     *(experiments.experiment, experiments.experiments, experiments.tune, ancestry.ancestry),
 ):
     app.command()(command)

@@ -23,11 +23,11 @@ def World() -> None:
 @solara.component
 def Layout(children: Any = ()) -> None:
     """The frame round every page."""
+    current, _ = solara.use_route()
     with solara.Div(classes=["eco-page"]):
         solara.Title("Ecology")
         solara.Style((WEB / "page.css").read_text(encoding="utf-8"))
         if len(routes) > 1:
-            current, _ = solara.use_route()
             with solara.Div(classes=["eco-pages"], style={"height": f"{_NAVIGATION_HEIGHT}px"}):
                 for route in routes:
                     with solara.Link(route, classes=["current"] if route == current else []):

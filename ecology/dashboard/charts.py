@@ -1,6 +1,5 @@
 """The numbers behind the live charts."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +11,7 @@ from ecology.lineage.census import Census
 from ecology.lineage.graph import describe, lineage_graph, species_colour, split_tree
 from ecology.lineage.history import History
 from ecology.model.model import EcologyModel
+from ecology.results.pictures.tree import tree_rows
 
 Chart = dict[str, Any]
 MOST_POINTS = 200
@@ -22,18 +22,13 @@ _SCATTERED = 600
 def tree(history: History) -> Chart:
     """Return the species from top to bottom, each with its `row`. The largest 60 lines are kept."""
     graph = lineage_graph(history, [])
-    splits, roots = split_tree(graph)
+    splits, _ = split_tree(graph)
     kept: set[int] = set()
     for number in sorted(graph, key=lambda n: (-graph.nodes[n]["count"], -graph.nodes[n]["peak"])):
         if len(kept) < MOST_SPECIES:
             kept |= {number, *nx.ancestors(splits, number)}
-    rows: dict[int, float] = {}
-    tips = 0
-    for root in roots:
-        for number in filter(kept.__contains__, nx.dfs_postorder_nodes(splits, root)):
-            daughters = [rows[n] for n in splits.successors(number) if n in kept]
-            rows[number] = float(np.mean(daughters)) if daughters else tips
-            tips += not daughters
+    rows = tree_rows(graph.subgraph(kept))
+    tips = int(max(rows.values(), default=-1)) + 1
     species = [
         {key: graph.nodes[number][key] for key in ("born", "ended", "fate", "count", "colour")}
         | {"number": number, "row": rows[number], "story": describe(graph, number)}
@@ -59,7 +54,9 @@ def population(model: EcologyModel, by: str = "species") -> Chart:
         legend = allele_legend(catalogue.genes[gene])
         counts = [census.alleles[:, :, place].sum(axis=(0, 1)) for census in censuses]
     elif by == "terrain":
-        legend = [{"label": n, "colour": hex_colour(t.colour)} for n, t in catalogue.terrains.items()]
+        legend = [
+            {"label": n, "colour": hex_colour(t.colour)} for n, t in catalogue.terrains.items()
+        ]
         counts = [census.alleles[:, :, :1].sum(axis=(0, 2, 3)) for census in censuses]
     else:
         return _by_species(history, censuses)
@@ -96,7 +93,7 @@ def species_card(model: EcologyModel, number: int) -> Chart | None:
     census = next((c for c in reversed(history.censuses) if number in c.species), None)
     if census is None:
         return None
-    counts = census.alleles[np.array(census.species) == number].sum(axis=(0, 1))
+    counts = census.alleles_of(number).sum(axis=0)
     shares = {
         name: (row[: len(gene.labels)] / row.sum()).round(3).tolist()
         for (name, gene), row in zip(model.catalogue.genes.items(), counts, strict=True)
@@ -116,9 +113,7 @@ def _by_species(history: History, censuses: Sequence[Census]) -> Chart:
     numbers = [species["number"] for species in tree(history)["species"]]
     counts = []
     for census in censuses:
-        tally = Counter[int]()
-        for number, count in zip(census.species, census.counts, strict=True):
-            tally[number] += count
+        tally = census.by_species()
         shown = [tally[number] for number in numbers]
         counts.append([*shown, tally.total() - sum(shown)])
     legend = [*map(_entry, numbers), {"label": "others", "colour": "#8a8f98"}]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ecology.dashboard import downloads, forms, gallery, inspector, uploads
@@ -101,6 +102,7 @@ class Commands:
             "run": downloads.run_archive,
             "map": lambda session: downloads.map_picture(session, colour_by),
             "animation": lambda session: downloads.map_animation(session, colour_by),
+            **{name: partial(downloads.figure, name=name) for name in downloads.FIGURES},
         }
         name, content = makers[_one_of("download", what, tuple(makers))](self._session)
         self._tell({"download": {"name": name}}, [content])

@@ -4,17 +4,28 @@ import io
 import re
 import shutil
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
 from ecology.dashboard.frames import map_frame, map_image
 from ecology.dashboard.session import Session
+from ecology.model.model import EcologyModel
 from ecology.results.folder import save_run
+from ecology.results.pictures import charts, genes
+from ecology.results.pictures.style import Picture
+from ecology.results.pictures.tree import lineage_picture
 from ecology.scenario.files import scenario_text
 
 Download = tuple[str, bytes]
 ANIMATION_FRAMES = 80
+FIGURES: dict[str, Callable[[EcologyModel], Picture]] = {
+    "lineage": lambda model: lineage_picture(model.lineage, charts.stroke_marks(model)),
+    "population": charts.population_picture,
+    "genes": genes.gene_means_picture,
+    "deaths": charts.deaths_picture,
+}
 
 
 def scenario_file(session: Session) -> Download:
@@ -27,10 +38,15 @@ def run_archive(session: Session) -> Download:
     """Return the run folder, zipped."""
     with session.working("Writing the run folder"), tempfile.TemporaryDirectory() as folder:
         stem = _stem(session)
-        with session.held() as model:
-            save_run(model, Path(folder, stem))
+        save_run(session.model, Path(folder, stem))
         archive = shutil.make_archive(str(Path(folder, stem)), "zip", folder, stem)
         return f"{stem}.zip", Path(archive).read_bytes()
+
+
+def figure(session: Session, name: str) -> Download:
+    """Return one of the report's `FIGURES` as an SVG drawing."""
+    with session.working("Drawing the picture"):
+        return f"{_stem(session)}-{name}.svg", FIGURES[name](session.model).render("svg")
 
 
 def map_picture(session: Session, colour_by: str = "species") -> Download:

@@ -34,7 +34,7 @@ class View(BaseModel, frozen=True):
 
 @dataclass
 class _Topic:
-    """While the world plays, it is told at most once an `interval`, and in a `share` of the time."""
+    """While the world plays, it is told once an `interval` at most, in a `share` of the time."""
 
     tell: Callable[[EcologyModel], Any]
     depends_on: tuple[str, ...] = ()
@@ -50,6 +50,8 @@ class _Topic:
 
     def take(self, session: Session, view: View) -> Any:
         with session.held() as model:
+            if session.activity:  # a long job has the model to itself
+                return None
             began, started = time.monotonic(), time.thread_time()
             self._told = self._key(session, view)
             told = self.tell(model)
@@ -88,7 +90,7 @@ class Feed:
         is_readable = session.is_open and not session.activity
         has_frame = is_readable and self._map.is_due(session, view)
         details = [topic for topic in self._details if is_readable and topic.is_due(session, view)]
-        news, buffers = self._map.take(session, view) if has_frame else ({}, [])
+        news, buffers = (has_frame and self._map.take(session, view)) or ({}, [])
         status = self._status()
         is_quiet = status == self._known.get("status")
         if not (news or details) and is_quiet and time.monotonic() < self._last_heard + _HEARTBEAT:
@@ -96,7 +98,7 @@ class Feed:
         self._known["status"], self._last_heard = status, time.monotonic()
         yield news | {"status": status}, buffers
         for topic in details:
-            if changed := self._unknown(topic.take(session, view)):
+            if changed := self._unknown(topic.take(session, view) or {}):
                 yield changed, []
 
     def _unknown(self, news: dict[str, Any]) -> dict[str, Any]:

@@ -29,7 +29,7 @@ def describe_world(model: EcologyModel) -> Form:
         "ground": setup.world.terrain,
         "end": setup.ticks,
         "terrains": [
-            _named(terrain) | {"colour": hex_colour(terrain.colour)}
+            _named(terrain) | {"colour": hex_colour(terrain.colour), "passable": terrain.passable}
             for terrain in catalogue.terrains.values()
         ],
         "items": [

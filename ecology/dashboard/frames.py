@@ -57,20 +57,20 @@ def map_frame(
     x1, y1 = max(min(x1, state.width), x0 + 1), max(min(y1, state.height), y0 + 1)
     stride = math.ceil(math.sqrt((x1 - x0) * (y1 - y0) / MOST_CELLS))
     x0, y0 = x0 - x0 % stride, y0 - y0 % stride  # so that panning shows the same cells
-    cells = state.cells[x0:x1:stride, y0:y1:stride]
+    cells = {name: layer[x0:x1:stride, y0:y1:stride] for name, layer in state.cells.items()}
     occupants = np.ascontiguousarray(cells["_occupant"]).reshape(-1)
     taken = np.flatnonzero(occupants > EMPTY)
     rows = occupants[taken]
 
     def on_animals(values: np.ndarray) -> np.ndarray:
-        plane = np.zeros(cells.size, np.uint8)
+        plane = np.zeros(occupants.size, np.uint8)
         plane[taken] = values
-        return plane.reshape(cells.shape)
+        return plane.reshape(cells["terrain"].shape)
 
     entries, legend = colour_animals(model, rows, colour_by)
     planes = {name: cells[name].astype(np.uint8) for name in ("terrain", "item")}
     planes["animal"] = on_animals(entries + 1)
-    if cells.size <= _MOST_SHAPES:
+    if occupants.size <= _MOST_SHAPES:
         planes |= {name: on_animals(values) for name, values in _looks(model, rows).items()}
     layers, shade_range = shown_layers(model.catalogue), None
     layer = next(iter(layers), "") if shade_by is None else shade_by

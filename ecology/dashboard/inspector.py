@@ -17,11 +17,9 @@ from ecology.model.model import EcologyModel
 def animal_near(model: EcologyModel, x: int, y: int, radius: int = 3) -> AnimalAgent | None:
     """Return the animal that is closest to a cell, within `radius`."""
     left, bottom = max(x - radius, 0), max(y - radius, 0)
-    around = model.state.cells[left : x + radius + 1, bottom : y + radius + 1]
-    near = around[around["_occupant"] > EMPTY]
-    if not len(near):
-        return None
-    return model.agent_in_row(near["_occupant"][np.hypot(near["x"] - x, near["y"] - y).argmin()])
+    around = model.state.cells["_occupant"][left : x + radius + 1, bottom : y + radius + 1]
+    near = np.argwhere(around > EMPTY) + np.array([left, bottom])
+    return model.agent_at(*near[np.hypot(*(near - (x, y)).T).argmin()]) if len(near) else None
 
 
 def animal_numbered(model: EcologyModel, number: int) -> AnimalAgent | None:
@@ -121,7 +119,7 @@ def _rehearsal(agent: AnimalAgent) -> Iterator[None]:
     occupants = state.cells["_occupant"][around]
     rows = occupants[occupants > EMPTY]
     touched: list[tuple[np.ndarray, Any]] = [
-        (state.cells, around),
+        *((layer, around) for layer in state.cells.values()),
         (state.animals["_whole"], rows),
         (state.places, rows),
         (state.workers[0].row.view(np.uint8), ...),

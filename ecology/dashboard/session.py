@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ecology.dashboard.rewinding import MEMORY, Design, Snapshots
 from ecology.dashboard.runner import Runner
-from ecology.dashboard.timeline import MEMORY, Design, Timeline
 from ecology.errors import EcologyError
 from ecology.lineage.history import History
 from ecology.model.model import EcologyModel
@@ -64,8 +64,9 @@ class Session:
         """The long job in hand, in words, and the share of it that is done."""
         self.revision = 0
         """Goes up at each change other than the passing of time."""
-        self.timeline = Timeline(memory)
-        self._options = options | {"on_compile": lambda: setattr(self, "activity", COMPILING)}
+        self.snapshots = Snapshots(memory)
+        self._options: dict[str, Any] = options
+        self._options["on_compile"] = lambda: setattr(self, "activity", COMPILING)
         self._runner = Runner(self._play_slice)
         self._steering = threading.RLock()
         self._world: tuple[Design, EcologyModel] | None = None
@@ -134,7 +135,7 @@ class Session:
 
     @contextmanager
     def working(self, activity: str) -> Iterator[None]:
-        """Mark a long job. No tick runs and nothing else steers, but the world can be read."""
+        """Mark a long job. Meanwhile no tick runs, nothing else steers, and pages do not look."""
         with self._steering, self._runner.suspended():
             outer, self.activity, self.progress = self.activity, activity, 0.0
             self._is_cancelled &= bool(outer)
@@ -153,15 +154,15 @@ class Session:
                 given = load_scenario(scenario, plugins=self.plugins)
                 model = EcologyModel(given, seed, plugins=self.plugins, **self._options)
             given = given.model_copy(update={"seed": model.seed})
-            timeline = self.timeline.before(0)
-            timeline.offer(model)
+            snapshots = self.snapshots.before(0)
+            snapshots.offer(model)
             self.pause()
             with self._runner.held():
                 self._remember()
                 self.outcomes.clear()
                 self._ahead = None
                 design = Design(given, tuple(model.catalogue.plugins), len(given.paint))
-                self._adopt(design, model, timeline)
+                self._adopt(design, model, snapshots)
 
     def play(self) -> None:
         """Run in the background, until paused, all have died or the scenario's end is reached."""
@@ -194,7 +195,7 @@ class Session:
                     self._remember()
                     self._leave(self._ahead)
                     edited = _with(design, paint=[*design.scenario.paint, *painted])
-                    self._adopt(edited, model, self.timeline.before(model.tick))
+                    self._adopt(edited, model, self.snapshots.before(model.tick))
 
     def set(self, key: str, value: Any) -> None:
         """Change a plugin's setting from now on, as an event."""
@@ -294,11 +295,11 @@ class Session:
         design, model = self._opened()
         start = model.tick
         try:
-            model.run(ticks, self.timeline.offer)
+            model.run(ticks, self.snapshots.offer)
         except Exception:
             # A tick that fails is half run, so the model is made again as it last was whole.
             self._is_cancelled = False
-            self._adopt(design, self._rebuild(design, start, self.timeline), self.timeline)
+            self._adopt(design, self._rebuild(design, start, self.snapshots), self.snapshots)
             raise
         if self._ahead and model.tick >= self._ahead.snapshot.tick:
             self._ahead = None
@@ -318,7 +319,7 @@ class Session:
         with self._runner.held():
             self._undos.append(before)
             self._redos.clear()
-            if resumed in self.outcomes:
+            if resumed and resumed in self.outcomes:
                 self.outcomes.remove(resumed)
             self._leave(left)
 
@@ -335,14 +336,14 @@ class Session:
 
     def _go(self, design: Design, tick: int, activity: str, start: Snapshot | None = None) -> None:
         with self.working(activity):
-            timeline = self.timeline.before(design.first_difference(self.design))
+            snapshots = self.snapshots.before(design.first_difference(self.design))
             if start:
-                timeline.keep(start)
-            self._adopt(design, self._rebuild(design, tick, timeline), timeline)
+                snapshots.keep(start)
+            self._adopt(design, self._rebuild(design, tick, snapshots), snapshots)
 
-    def _rebuild(self, design: Design, tick: int, timeline: Timeline) -> EcologyModel:
-        model = self._model_from(design, timeline.latest(tick))
-        self._run_to(model, tick, timeline.offer, (model.tick, tick))
+    def _rebuild(self, design: Design, tick: int, snapshots: Snapshots) -> EcologyModel:
+        model = self._model_from(design, snapshots.latest(tick))
+        self._run_to(model, tick, snapshots.offer, (model.tick, tick))
         return model
 
     def _model_from(self, design: Design, snapshot: Snapshot | None) -> EcologyModel:
@@ -365,9 +366,9 @@ class Session:
         if self._is_cancelled:
             raise Cancelled("Stopped. The world is as it was.")
 
-    def _adopt(self, design: Design, model: EcologyModel, timeline: Timeline) -> None:
+    def _adopt(self, design: Design, model: EcologyModel, snapshots: Snapshots) -> None:
         with self._runner.held():
-            self._world, self.timeline = (design, model), timeline
+            self._world, self.snapshots = (design, model), snapshots
             self.revision += 1
 
     def _outcome(self) -> Outcome:

@@ -6,7 +6,10 @@ const FILES = [
   ["run", "Run folder", "A zip of the tables, the lineage and a report. Upload it to go on from here."],
   ["animation", "Animation", "The map from the start until now, as a GIF."],
   ["map", "Map picture", "The whole map, as a PNG."],
-  ["lineage", "Lineage picture", "The family tree, as an SVG drawing for print."],
+  ["lineage", "Family tree", "As an SVG drawing, for print."],
+  ["population", "Population", "Each species through time, as an SVG drawing."],
+  ["genes", "Genes", "The genes that changed most, as an SVG drawing."],
+  ["deaths", "Deaths", "Their causes through time, as an SVG drawing."],
 ];
 
 export function save(link) {

@@ -36,7 +36,7 @@ class Design:
         return min((stroke.tick or 0 for stroke in changed), default=math.inf)
 
 
-class Timeline:
+class Snapshots:
     """Each snapshot comes after every stroke of its tick. Recent ones are kept closest together."""
 
     def __init__(self, memory: int = MEMORY, snapshots: Iterable[Snapshot] = ()) -> None:
@@ -47,9 +47,9 @@ class Timeline:
         """The memory that the snapshots' arrays take."""
         return _bytes_of(self._snapshots)
 
-    def before(self, tick: float) -> "Timeline":
+    def before(self, tick: float) -> "Snapshots":
         """Return the part that a change at this tick leaves true."""
-        return Timeline(self._memory, (s for s in self._snapshots if s.tick < tick))
+        return Snapshots(self._memory, (s for s in self._snapshots if s.tick < tick))
 
     def latest(self, tick: int) -> Snapshot | None:
         """Return the last snapshot at or before a tick."""
