@@ -7,7 +7,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 run: .venv/.run
 	$(BIN)/ecology run river
 
-test: .venv/.dev
+test: .venv/.browser
 	$(BIN)/pytest -n 2 --dist loadscope
 
 lint: .venv/.dev
@@ -18,7 +18,7 @@ lint: .venv/.dev
 
 # SLiM comes from conda-forge, if it is not on PATH and micromamba is.
 export SLIM ?= $(or $(shell command -v slim),$(CURDIR)/.venv/slim/bin/slim)
-bench: .venv/.dev
+bench: .venv/.browser
 	$(BIN)/python -m pip install --quiet --editable ".[bench]"
 	-test -x "$(SLIM)" || micromamba create --quiet --yes -p .venv/slim -c conda-forge slim
 	$(BIN)/python -m tests.benchmarks $(ONLY)
@@ -36,6 +36,12 @@ format-1-run: .venv/.run
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
+
+# The dashboard's tests use a Chromium on PATH, or else Playwright's own.
+.venv/.browser: .venv/.dev
+	command -v chromium || command -v chromium-browser || command -v google-chrome \
+		|| $(BIN)/playwright install chromium
+	touch $@
 
 .venv/.run: pyproject.toml .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --editable .

@@ -8,7 +8,7 @@ import numpy as np
 
 from ecology.dashboard.colours import Legend, allele_legend, categories, hex_colour
 from ecology.lineage.census import Census
-from ecology.lineage.graph import describe, lineage_graph, species_colour, split_tree
+from ecology.lineage.graph import describe, species_colour, split_tree
 from ecology.lineage.history import History
 from ecology.model.model import EcologyModel
 from ecology.results.pictures.tree import tree_rows
@@ -19,9 +19,8 @@ MOST_SPECIES = 60
 _SCATTERED = 600
 
 
-def tree(history: History) -> Chart:
+def tree(graph: nx.DiGraph) -> Chart:
     """Return the species from top to bottom, each with its `row`. The largest 60 lines are kept."""
-    graph = lineage_graph(history, [])
     splits, _ = split_tree(graph)
     kept: set[int] = set()
     for number in sorted(graph, key=lambda n: (-graph.nodes[n]["count"], -graph.nodes[n]["peak"])):
@@ -32,8 +31,8 @@ def tree(history: History) -> Chart:
     species = [
         {key: graph.nodes[number][key] for key in ("born", "ended", "fate", "count", "colour")}
         | {"number": number, "row": rows[number], "story": describe(graph, number)}
-        | {"parent": history.tracker.species[number].parent}
-        | {"fused_into": history.tracker.species[number].fused_into}
+        | {"parent": next(splits.predecessors(number), None)}
+        | {"fused_into": min(set(graph[number]) - set(splits[number]), default=None)}
         for number in sorted(rows, key=rows.__getitem__)
     ]
     left_out = len(graph) - len(kept)
@@ -59,7 +58,7 @@ def population(model: EcologyModel, by: str = "species") -> Chart:
         ]
         counts = [census.alleles[:, :, :1].sum(axis=(0, 2, 3)) for census in censuses]
     else:
-        return _by_species(history, censuses)
+        return _by_species(model.lineage, censuses)
     return _series([census.tick for census in censuses], legend, np.array(counts))
 
 
@@ -99,7 +98,7 @@ def species_card(model: EcologyModel, number: int) -> Chart | None:
         for (name, gene), row in zip(model.catalogue.genes.items(), counts, strict=True)
     }
     record = history.tracker.species[number]
-    story = describe(lineage_graph(history, []), number)
+    story = describe(model.lineage, number)
     return _entry(number) | {
         "born": record.born,
         "parent": record.parent,
@@ -108,9 +107,9 @@ def species_card(model: EcologyModel, number: int) -> Chart | None:
     }
 
 
-def _by_species(history: History, censuses: Sequence[Census]) -> Chart:
+def _by_species(graph: nx.DiGraph, censuses: Sequence[Census]) -> Chart:
     """They are in the tree's order, so that stacked, daughters take their parent's place."""
-    numbers = [species["number"] for species in tree(history)["species"]]
+    numbers = [species["number"] for species in tree(graph)["species"]]
     counts = []
     for census in censuses:
         tally = census.by_species()

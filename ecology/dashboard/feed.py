@@ -155,7 +155,7 @@ class Feed:
             by = view.population_by if view.chart == "population" else "species"
             chart = charts.population(model, by) | {"by": by}
         return {
-            "tree": charts.tree(survey.history) | {"living": len(survey.living)},
+            "tree": charts.tree(survey.lineage) | {"living": len(survey.living)},
             "chart": chart | {"kind": view.chart},
             "species": charts.species_card(model, view.species) if view.species else None,
         }
@@ -185,6 +185,6 @@ def _describe(outcome: Outcome) -> dict[str, Any]:
         "seed": str(outcome.design.scenario.seed),
         "population": sum(last.counts),
         "living": len(set(last.species)),
-        "tree": charts.tree(outcome.history),
+        "tree": charts.tree(outcome.lineage),
         "totals": charts.totals(outcome.history),
     }

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ecology.dashboard.colours import allele_legend, colourings, hex_colour
-from ecology.dashboard.frames import DARKEST_SHADE, ITEM_TINT, shown_layers
+from ecology.dashboard.frames import DARKEST_SHADE, ITEM_TINT, shown_layers, usual_shade
 from ecology.model.model import EcologyModel
 from ecology.plugins.parts import Barrier, Part
 from ecology.scenario.schema import NOTHING, Stroke
@@ -39,12 +39,15 @@ def describe_world(model: EcologyModel) -> Form:
             for item in catalogue.items.values()
         ],
         "layers": [{"name": f.name, "help": f.help, "default": float(f.default)} for f in layers],
+        "shade": usual_shade(catalogue),
         "darkest_shade": DARKEST_SHADE,
         "genes": [
             _named(gene) | {"alleles": allele_legend(gene), "neutral": gene.neutral}
             for gene in catalogue.genes.values()
         ],
-        "presets": [_named(preset) for preset in catalogue.presets.values()],
+        "presets": [
+            _named(p) for p in catalogue.presets.values() if p.brain in ("", *catalogue.brains)
+        ],
         "brains": [_named(brain) for brain in catalogue.brains.values()],
         "analyses": [_named(analysis) for analysis in catalogue.analyses.values()],
         "colourings": colourings(catalogue),

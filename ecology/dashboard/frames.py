@@ -44,13 +44,18 @@ def shown_layers(catalogue: Catalogue) -> list[str]:
     return [name for name, layer in catalogue.layers.items() if not (layer.shape or layer.hidden)]
 
 
+def usual_shade(catalogue: Catalogue) -> str:
+    """Return the layer that asks to shade maps, or nothing."""
+    return next((name for name, layer in catalogue.layers.items() if layer.shades), "")
+
+
 def map_frame(
     model: EcologyModel,
     window: tuple[int, int, int, int] | None = None,
     colour_by: str = "species",
     shade_by: str | None = None,
 ) -> MapFrame:
-    """Return the cells in a window x0, y0, x1, y1. By default the first layer shades them."""
+    """Return the cells in a window x0, y0, x1, y1. A `shade_by` of "" is no shade."""
     state = model.state
     x0, y0, x1, y1 = window or (0, 0, state.width, state.height)
     x0, y0 = min(max(x0, 0), state.width - 1), min(max(y0, 0), state.height - 1)
@@ -72,9 +77,9 @@ def map_frame(
     planes["animal"] = on_animals(entries + 1)
     if occupants.size <= _MOST_SHAPES:
         planes |= {name: on_animals(values) for name, values in _looks(model, rows).items()}
-    layers, shade_range = shown_layers(model.catalogue), None
-    layer = next(iter(layers), "") if shade_by is None else shade_by
-    if layer in layers:
+    layer = usual_shade(model.catalogue) if shade_by is None else shade_by
+    shade_range = None
+    if layer in shown_layers(model.catalogue):
         values = cells[layer].astype(np.float32)
         low, high = float(values.min()), float(values.max())
         if high > low:

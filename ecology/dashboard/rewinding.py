@@ -26,14 +26,25 @@ class Design:
     plugins: tuple[Plugin, ...]
     planned: int
 
+    def has_parts_of(self, other: "Design") -> bool:
+        """Tell whether two designs differ at most in strokes that cannot bring in other parts."""
+
+        def kinds(design: Design) -> set[tuple[str | None, str | None]]:
+            return {(s.animals, s.brain) for s in design.scenario.paint if s.animals}
+
+        return self._has_rules_of(other) and kinds(self) == kinds(other)
+
     def first_difference(self, other: "Design") -> float:
         """Return the first tick at which two designs may give different worlds or species."""
-        ours, theirs = (d.scenario.model_copy(update={"paint": []}) for d in (self, other))
-        if ours != theirs or self.plugins != other.plugins:
+        if not self._has_rules_of(other):
             return 0
         pairs = zip_longest(self.scenario.paint, other.scenario.paint)
         changed = [stroke for pair in pairs if pair[0] != pair[1] for stroke in pair if stroke]
         return min((stroke.tick or 0 for stroke in changed), default=math.inf)
+
+    def _has_rules_of(self, other: "Design") -> bool:
+        ours, theirs = (d.scenario.model_copy(update={"paint": []}) for d in (self, other))
+        return ours == theirs and self.plugins == other.plugins
 
 
 class Snapshots:

@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import networkx as nx
+
 from ecology.dashboard.rewinding import MEMORY, Design, Snapshots
 from ecology.dashboard.runner import Runner
 from ecology.errors import EcologyError
@@ -37,6 +39,7 @@ class Outcome:
     snapshot: Snapshot
     history: History
     """Its last census is at the snapshot's tick."""
+    lineage: nx.DiGraph
 
 
 class Session:
@@ -347,8 +350,12 @@ class Session:
         return model
 
     def _model_from(self, design: Design, snapshot: Snapshot | None) -> EcologyModel:
-        start = replace(snapshot, setup=design.scenario) if snapshot else design.scenario
-        return EcologyModel(start, plugins=design.plugins, **self._options)
+        setup, kernel = design.scenario, None
+        if design.has_parts_of(self.design):  # nothing need be linked again
+            setup = self.model.setup.model_copy(update={"paint": setup.paint})
+            kernel = self.model.state.kernel
+        start = replace(snapshot, setup=setup) if snapshot else setup
+        return EcologyModel(start, plugins=design.plugins, kernel=kernel, **self._options)
 
     def _run_to(
         self,
@@ -373,7 +380,7 @@ class Session:
 
     def _outcome(self) -> Outcome:
         with self.held() as model:
-            return Outcome(self.design, model.snapshot(), model.survey().history)
+            return Outcome(self.design, model.snapshot(), model.survey().history, model.lineage)
 
     def _remember(self) -> None:
         if self.is_open:

@@ -64,7 +64,15 @@ EAT = Behaviour(
     eat,
     needs=["adjacent"],
     help="Eat a shrub, graze the ground, or attack an animal.",
-    layers=[Field("grass_from", 0, "The tick from which it can be grazed again.", dtype="int32")],
+    layers=[
+        Field(
+            "grass_from",
+            0,
+            "The tick from which it can be grazed again.",
+            dtype="int32",
+            hidden=True,
+        )
+    ],
     terrain_properties=[
         Setting("richness", 1.0, "Scales the energy of its plants.", low=0, high=100),
         Setting(

@@ -77,7 +77,7 @@ function menus(link) {
   link.on("world", ({ world }) => {
     setOptions(colour, Object.entries(world.colourings));
     fill(shade);
-    setOptions(shade, [...world.layers.map(({ name }) => [name, name]), ["", "nothing"]]);
+    setOptions(shade, [...world.layers.map(({ name }) => [name, name]), ["", "nothing"]], world.shade);
     shading.hidden = !world.layers.length;
     link.show({ colour_by: colour.value, shade_by: shade.value });
   });

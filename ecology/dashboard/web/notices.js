@@ -18,7 +18,7 @@ export function notices(link) {
   const latest = h("div");
   link.on("notice", ({ notice }) => {
     const close = iconButton("close", "Dismiss", "Close this message", () => box.remove());
-    const kind = notice.is_error ? "error" : "news";
+    const kind = notice.is_error ? "fault" : "news";
     const box = h(`div.notice.${kind}`, { role: notice.is_error ? "alert" : "status" }, h("span", notice.text), close);
     fill(latest, box);
     if (!notice.is_error) setTimeout(() => box.remove(), SHOWN_FOR);

@@ -2,6 +2,8 @@
 import { clamp } from "./camera.js";
 import { fill, h, number, setText } from "./dom.js";
 
+const FIRST_SPAN = 20_000; // ticks, at most
+
 export function timeline(link) {
   const [reached, past, knob, marks, bubble, end] = ["reached", "past", "knob", "marks", "bubble", "length"].map((name) => h(`div.${name}`));
   const about = { role: "slider", tabIndex: 0, "aria-label": "Timeline", "aria-valuemin": 0, title: "Click to go back to a tick" };
@@ -11,8 +13,8 @@ export function timeline(link) {
   const rewind = (tick) => link.send("rewind", { tick: clamp(Math.round(tick), 0, link.state.frame.horizon) });
 
   link.on("frame", ({ frame, world }) => {
-    const step = Math.max(world.end, 1000) / 2;
-    span = frame.horizon > world.end ? Math.ceil(frame.horizon / step) * step : Math.max(world.end, 1);
+    span = clamp(world.end, 100, FIRST_SPAN);
+    while (span < frame.horizon) span *= 2;
     past.style.width = knob.style.left = placeOf(frame.tick);
     reached.style.width = placeOf(frame.horizon);
     track.setAttribute("aria-valuenow", frame.tick);

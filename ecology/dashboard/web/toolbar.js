@@ -26,7 +26,7 @@ function transport(link) {
   const play = button("", "Run or pause the world (space bar)", () =>
     link.press(link.state.status.playing ? "pause" : "play"),
   );
-  play.classList.add("primary", "play");
+  play.classList.add("main", "play");
   link.on("status", ({ status }) => {
     const label = status.playing ? "Pause" : "Play";
     if (play.textContent !== label) fill(play, icon(label.toLowerCase()), h("span", label));

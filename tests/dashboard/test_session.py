@@ -1,0 +1,208 @@
+"""Steering a world through `Session`, with no browser."""
+
+import math
+import threading
+
+import pytest
+
+import ecology
+from ecology.dashboard.session import MOST_OUTCOMES, Cancelled
+
+WALL = {"terrain": "water", "area": [10, 0, 12, 30]}
+
+
+def repeated(session):
+    """Return the state hash that a new model reaches from the session's scenario."""
+    scenario = ecology.parse_scenario(ecology.scenario_text(session.scenario()).encode())
+    model = ecology.EcologyModel(scenario)
+    model.run(session.model.tick)
+    return model.state_hash()
+
+
+def test_it_plays_until_the_scenario_ends_and_can_run_on(session, until):
+    session.speed = math.inf
+    session.play()
+    until(lambda: not session.playing)
+    assert session.model.tick == 100
+    assert "ends at tick 100" in session.news[-1]
+    session.play()
+    until(lambda: session.model.tick > 100)
+    session.pause()
+    assert session.model.state_hash() == repeated(session)
+    until(lambda: "ecology-run" not in [thread.name for thread in threading.enumerate()])
+
+
+def test_edits_made_while_it_plays_are_repeated_by_its_scenario(session, until):
+    session.step(100)
+    session.play()
+    for edit in (WALL, {"animals": "predator", "count": 5}, {"set": {"plants.regrowth": 0.05}}):
+        tick = session.model.tick
+        until(lambda tick=tick: session.model.tick > tick + 5)
+        session.paint(edit)
+    session.pause()
+    assert len({stroke.tick for stroke in session.scenario().paint[2:]}) == 3
+    assert session.model.state_hash() == repeated(session)
+
+
+def test_rewinding_gives_the_world_as_it_was_in_either_direction(session):
+    hashes = {}
+    for _ in range(5):
+        session.paint(item="rock", count=3)
+        hashes[session.model.tick] = session.model.state_hash()
+        session.step(75)
+    for tick in (150, 0, 300, 75, 225):
+        session.rewind(tick)
+        assert session.model.state_hash() == hashes[tick]
+    assert (session.horizon, len(session.outcomes)) == (375, 0)
+    with pytest.raises(ecology.EcologyError, match="from 0 to 375"):
+        session.rewind(376)
+
+
+def test_changing_the_past_keeps_the_first_outcome(session):
+    session.step(400)
+    first = session.model.state_hash()
+    session.rewind(150)
+    session.paint(WALL)
+    assert session.horizon == 150
+    session.step(250)
+    second = session.model.state_hash()
+    assert first != second == repeated(session)
+    for wanted in (first, second):
+        (outcome,) = session.outcomes
+        session.return_to(outcome)
+        assert session.model.state_hash() == wanted
+    session.rewind(300)
+    assert session.model.state_hash() == repeated(session)
+
+
+def test_leaving_out_a_past_event_goes_to_just_before_it(small_scenario):
+    session = ecology.Session(small_scenario(then=[WALL | {"tick": 200}]), 1)
+    session.step(300)
+    session.skip([2])
+    assert (session.model.tick, session.outcomes[0].snapshot.tick) == (199, 300)
+    session.step(101)
+    untouched = ecology.EcologyModel(small_scenario(), 1)
+    untouched.run(300)
+    assert session.model.state_hash() == untouched.state_hash()
+
+
+def test_undo_and_redo_retrace_every_change(session):
+    session.step(100)
+    changes = [
+        lambda: session.paint(WALL),
+        lambda: session.paint({"item": "none"}, {"animals": "random", "count": 9}),
+        lambda: session.configure({"seed": 7}),
+        lambda: session.open({"world": {"width": 5, "height": 4}}),
+    ]
+    hashes = [session.model.state_hash()]
+    for change in changes:
+        change()
+        hashes.append(session.model.state_hash())
+    for wanted in hashes[-2::-1]:
+        session.undo()
+        assert session.model.state_hash() == wanted
+    assert not session.can_undo
+    for wanted in hashes[1:]:
+        session.redo()
+        assert session.model.state_hash() == wanted
+    assert not session.can_redo
+
+
+def test_reset_keeps_the_design_and_drops_later_edits(session):
+    session.paint(WALL)
+    start = session.model.state_hash()
+    session.step(50)
+    later = session.model.state_hash()
+    session.paint(animals="none")
+    session.reset()
+    assert session.model.state_hash() == start
+    session.step(50)
+    assert session.model.state_hash() == later
+
+
+def test_memory_is_bounded(small_scenario):
+    session = ecology.Session(small_scenario(), 1, memory=600_000)
+    session.step(150)
+    early = session.model.state_hash()
+    session.step(4000)
+    assert 200_000 < session.snapshots.bytes <= 600_000
+    session.rewind(150)
+    assert session.model.state_hash() == early
+    for seed in range(MOST_OUTCOMES + 1):
+        session.step(1)
+        session.configure({"seed": 10 + seed})
+    assert len(session.outcomes) == MOST_OUTCOMES
+
+
+def test_another_analysis_counts_again_and_leaves_the_run_alone(session):
+    session.step(230)
+    before = session.model.state_hash()
+    session.configure({"species.analysis": "kmeans"})
+    assert session.model.setup.species.analysis == "kmeans"
+    assert (session.model.state_hash(), len(session.outcomes)) == (before, 0)
+
+
+def test_a_refused_change_keeps_the_world(session):
+    session.step(10)
+    before = session.model.state_hash()
+    for change in (
+        lambda: session.paint(terrain="lava"),
+        lambda: session.set("plants.regrowth", 7),
+        lambda: session.configure({"world.width": 0}),
+        lambda: session.open("nowhere"),
+    ):
+        with pytest.raises(ecology.ScenarioError):
+            change()
+    assert (session.model.state_hash(), session.can_undo, session.activity) == (before, False, "")
+
+
+def test_a_long_job_can_be_cancelled(small_scenario):
+    def interrupt(model):
+        if session.activity and model.tick == 50:
+            session.cancel()
+
+    session = ecology.Session(plugins=[ecology.Process("interrupt", run=interrupt)])
+    session.open(small_scenario(), 1)
+    session.step(90)
+    with pytest.raises(Cancelled):
+        session.rewind(80)
+    assert session.model.tick == 90
+    session.rewind(40)
+    assert session.model.tick == 40
+
+
+def test_a_plugin_that_fails_stops_the_run_at_a_whole_tick(small_scenario, until):
+    failing = ecology.Process("failing", run=lambda model: 1 / (30 - model.tick))
+    session = ecology.Session(small_scenario(), 1, plugins=[failing])
+    session.play()
+    until(lambda: not session.playing)
+    assert "ZeroDivisionError" in str(session.news[-1])
+    assert session.model.survey().tick < 30
+
+
+def test_reloading_plugins_takes_edits_and_survives_mistakes(small_scenario, plugin_file):
+    session = ecology.Session(small_scenario(), 1, plugins=[plugin_file], interpret=True)
+    session.paint(WALL)
+    text = plugin_file.read_text()
+    plugin_file.write_text(text + "oops(")
+    session.undo()
+    session.redo()  # going back uses the plugins as they were loaded
+    with pytest.raises(ecology.PluginError, match="SyntaxError"):
+        session.reload_plugins()
+    plugin_file.write_text(text.replace("0.25", "0.75"))
+    assert session.model.settings["swamp.wetness"] == 0.25
+    session.reload_plugins()
+    assert session.model.settings["swamp.wetness"] == 0.75
+    assert session.model.setup.paint[-1].terrain == "water"
+
+
+def test_a_saved_run_goes_on_and_can_be_rewound(session, tmp_path):
+    session.step(40)
+    early = session.model.state_hash()
+    session.step(110)
+    resumed = ecology.Session(ecology.save_run(session.model, tmp_path / "run"))
+    for each in (session, resumed):
+        each.step(30)
+    assert resumed.model.state_hash() == session.model.state_hash()
+    resumed.rewind(40)
+    assert resumed.model.state_hash() == early

@@ -1,0 +1,128 @@
+"""What the page is shown: the map, the charts and the inspector."""
+
+import json
+
+import numpy as np
+import pytest
+
+import ecology
+from ecology.dashboard import charts, frames, gallery, inspector
+from ecology.dashboard.colours import colourings
+from ecology.dashboard.feed import Feed, View
+from ecology.dashboard.tabs import MOST_LEFT, Tabs
+from ecology_standard.landscape import WATER
+
+WATER_RGB = tuple(bytes.fromhex(WATER.colour[1:]))
+
+
+def place(x, y, **genes):
+    return {"animals": "forager", "count": 1, "area": [x, y, x + 1, y + 1], "genes": genes}
+
+
+def every_view(model):
+    ids = tuple(model.state.animals["id"][model.state.rows[:2]].tolist())
+    kinds = ("population", "muller", "genes", "deaths")
+    for number, by in enumerate([*colourings(model.catalogue), "terrain"]):
+        shown = {"chart": kinds[number % 4], "scattered": ("size", "legs", "colour")}
+        yield View(colour_by=by, population_by=by, animals=ids, species=1, **shown)
+
+
+@pytest.mark.parametrize("count", [0, 1, 200])
+def test_watching_never_changes_the_run(small_scenario, count):
+    paint = [{"item": "shrub", "density": 0.3}, {"animals": "random", "count": count}]
+    scenario = small_scenario(paint=paint, torus=True)
+    session, unwatched = ecology.Session(scenario, 1), ecology.EcologyModel(scenario, 1)
+    feed, told = Feed(session), {}
+    for feed.view in every_view(session.model):
+        for news, _ in feed.updates():
+            told |= json.loads(json.dumps(news, allow_nan=False))
+        session.step(7)
+        unwatched.run(7)
+        assert session.model.state_hash() == unwatched.state_hash()
+    assert told.keys() >= {"frame", "world", "tree", "chart", "animals", "settings", "events"}
+    assert session.model.survey().population.equals(unwatched.survey().population)
+
+
+def test_looking_into_every_animal_leaves_no_mark(small_model):
+    model, twin = small_model(12, 12), small_model(12, 12)
+    for _ in range(6):
+        for agent in model.agents:
+            assert inspector.describe_animal(agent)["rules"]
+        model.run(30)
+        twin.run(30)
+    assert model.state_hash() == twin.state_hash()
+    assert model.survey().population.equals(twin.survey().population)
+
+
+def test_a_still_world_sends_nothing_twice(session):
+    feed = Feed(session)
+    assert len(list(feed.updates())) > 1
+    assert all(news.keys() == {"status"} for news, _ in feed.updates())
+
+
+def test_frame_picture_and_click_agree_on_x_and_y(small_model):
+    model = small_model(7, 3, paint=[{"terrain": "water", "area": [6, 0, 7, 1]}, place(1, 2)])
+    frame = frames.map_frame(model)
+    assert np.argwhere(frame.planes["animal"]).tolist() == [[1, 2]]
+    image = frames.map_image(frame, model.catalogue, 7)
+    assert "#{:02x}{:02x}{:02x}".format(*image.getpixel((1, 0))) == ecology.species_colour(1)
+    assert image.getpixel((6, 2)) == WATER_RGB
+    assert inspector.animal_near(model, 2, 1).pos == (1, 2)
+    assert inspector.animal_near(model, 6, 0) is None
+
+
+def test_a_large_world_sends_a_bounded_frame_and_all_cells_close_up(small_model):
+    model = small_model(1200, 900, paint=[place(700, 500)])
+    assert frames.map_frame(model).planes["terrain"].size <= frames.MOST_CELLS
+    near = frames.map_frame(model, (690, 495, 720, 520))
+    assert np.argwhere(near.planes["animal"]).tolist() == [[10, 5]]
+    assert {"size", "hunter"} <= near.planes.keys()
+
+
+def test_the_inspector_says_what_is_in_view(small_model):
+    shrubs = [{"item": "shrub", "area": [x, 5, x + 1, 6]} for x in (6, 9)]
+    model = small_model(paint=[*shrubs, place(5, 5, sight=2)])
+    card = inspector.describe_animal(model.agent_at(5, 5))
+    assert card["in_view"] == [(0, 0), (1, 0)]
+    assert {"shrub", "adjacent"} <= set(card["sees"][1]["facts"])
+
+
+def test_the_inspector_names_the_genes_that_bar_a_pair(small_model):
+    model = small_model(paint=[place(0, 0), place(9, 9, legs=2), place(20, 20, size=5, teeth=1)])
+    first, near, far = model.agents
+    assert inspector.could_mate(first, near) == {"chance": 1, "barred_by": []}
+    assert inspector.could_mate(first, far) == {"chance": 0, "barred_by": ["size"]}
+
+
+def test_charts_agree_with_the_tables(small_model):
+    model = small_model(then=[{"animals": "predator", "count": 10}])
+    model.run(130)
+    table = model.survey().population
+    for by in ("species", "terrain", "gene.colour"):
+        chart = charts.population(model, by)
+        assert chart["ticks"] == table["tick"].tolist()
+        sums = np.sum([series["values"] for series in chart["series"]], axis=0)
+        assert sums.tolist() == table["population"].tolist()
+    births = charts.births_and_deaths(model)["series"][0]["values"]
+    assert (births * np.diff(table["tick"]) / 100).sum() == pytest.approx(table["births"].sum())
+    assert [species["row"] for species in charts.tree(model.lineage)["species"]] == [0, 1]
+
+
+def test_the_gallery_shows_the_land_as_it_will_be():
+    picture = gallery.preview(gallery.gallery()["river"])
+    assert WATER_RGB in {colour for _, colour in picture.getcolors()}
+
+
+def test_tabs_keep_a_few_worlds_for_their_pages_to_come_back_to(small_scenario):
+    tabs = Tabs(lambda: ecology.Session(small_scenario(5, 5)))
+    token, session = tabs.enter(None, "old page")
+    session.speed = 0.01
+    session.play()
+    assert tabs.enter(token, "new page") == (token, session)
+    tabs.leave(token, "old page")
+    assert session.playing
+    tabs.leave(token, "new page")
+    assert not session.playing
+    for page in map(str, range(MOST_LEFT)):
+        tabs.leave(tabs.enter("made up", page)[0], page)
+    assert tabs.enter(token, "late page")[1] is not session
