@@ -26,7 +26,6 @@ from ecology.scenario.files import load_scenario
 _LOOPBACK = "127.0.0.1"
 _VENDOR = Path(__file__).with_name("vendor")
 _SOLARA = {
-    "SOLARA_APP": "ecology.dashboard.app",
     "SOLARA_MODE": "production",
     "SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false",
     "SOLARA_THEME_SHOW_BANNER": "false",
@@ -52,6 +51,11 @@ def serve(
     """Serve until interrupted. Port 0 is any free one, and `on_ready` is given the address."""
     launch.scenario, launch.plugins = scenario, list(plugins)
     _check(scenario, launch.plugins)
+    serve_application("ecology.dashboard.app", port, on_ready)
+
+
+def serve_application(module: str, port: int, on_ready: Callable[[str], object]) -> None:
+    """Serve the Solara application in a module."""
     try:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:
@@ -59,7 +63,7 @@ def serve(
         raise EcologyError(f"cannot listen on port {port}: {reason}. Try another.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     port = listener.getsockname()[1]
-    os.environ.update(_SOLARA)  # Solara reads its settings as it is imported
+    os.environ.update(_SOLARA, SOLARA_APP=module)  # Solara reads its settings as it is imported
     warnings.filterwarnings("ignore", message="(?s).*samesite")
     from solara.server.starlette import app
 

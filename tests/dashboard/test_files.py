@@ -96,5 +96,5 @@ def test_a_page_cannot_name_a_path(session, scenario_file):
     commands = Commands(session, lambda *_: None)
     with pytest.raises(ecology.EcologyError, match="unknown scenario"):
         commands.open(str(scenario_file))
-    with pytest.raises(ecology.ScenarioError, match="unknown key"):
+    with pytest.raises(ecology.ScenarioError, match="cannot change during a run"):
         commands.set("world.map", "map.png")

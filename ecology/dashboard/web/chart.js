@@ -45,7 +45,7 @@ export class Chart {
 
   /** A pale edge, without which the darkest species would be lost on a dark page. */
   get halo() {
-    return this.#root.classList.contains("dark") ? { shadowColor: "#ffffff", shadowBlur: 2 } : {};
+    return this.#root.classList.contains("dark") ? { shadowColor: "#ffffff", shadowBlur: 3 } : {};
   }
 
   note(text) {
@@ -75,8 +75,8 @@ export class Chart {
 /** Where the time axes end, so that the charts line up and do not shift at each update. */
 export function lastTick({ tree, compared }) {
   const tick = Math.max(tree?.tick ?? 0, compared?.tick ?? 0, 100);
-  const step = 10 ** Math.floor(Math.log10(tick - 1)) / 2;
-  return Math.ceil(tick / step) * step;
+  const power = 10 ** Math.floor(Math.log10(tick - 1));
+  return power * [1.2, 1.6, 2, 3, 4, 5, 6, 8, 10].find((factor) => factor * power >= tick);
 }
 
 export const MARGINS = { left: 62, right: 88 };

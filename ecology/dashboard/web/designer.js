@@ -37,7 +37,7 @@ export function designer(link) {
     const choose = (chosen) => {
       material = chosen;
       for (const other of all) other.button.setAttribute("aria-pressed", other === chosen);
-      fill(options, chosen.help && hint(chosen.help), chosen.controls);
+      fill(options, chosen.help && hint(`${chosen.name}: ${chosen.help}`), chosen.controls);
       updatePen();
     };
     for (const each of all) {

@@ -71,10 +71,10 @@ function animalCard(card, letter, isAlive, world) {
   );
 }
 
-function lastAct({ did, rules }) {
+function lastAct({ did }) {
   if (!did) return "Nothing yet.";
   const result = did.feedback > 0 ? "went well" : did.feedback < 0 ? "went badly" : "brought nothing";
-  const why = did.rule === null ? "" : ` Unless it was a whim, rule ${did.rule + 1} chose it: ${rules[did.rule].text}.`;
+  const why = did.rule === null ? "" : ` Its reason is rule ${did.rule + 1} below, unless this was one of its random tries.`;
   return [h("b", did.behaviour), ` (${did.aim}), which ${result}.${why}`];
 }
 

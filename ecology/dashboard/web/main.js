@@ -17,13 +17,13 @@ import { whatIf } from "./whatif.js";
 export function mount(model, el) {
   const link = new Link(model);
   const root = h("div.eco", { tabIndex: -1, style: { height: model.get("height") } });
+  link.on("dark", ({ dark }) => root.classList.toggle("dark", dark)); // before the charts read it
   const [worlds, saving] = [gallery(link), save(link)];
   const charts = h("div.charts", tree(link, root), plots(link, root));
   const panels = h("main", sidebar(link), map(link), charts);
   root.append(toolbar(link, worlds, saving), panels, timeline(link), worlds, saving, notices(link));
   el.append(root);
 
-  link.on("dark", ({ dark }) => root.classList.toggle("dark", dark));
   link.on("status", ({ status }) => root.classList.toggle("empty", !status.is_open));
   const scheme = matchMedia("(prefers-color-scheme: dark)");
   const followScheme = () => link.set({ dark: scheme.matches });

@@ -38,7 +38,7 @@ export function plots(link, root) {
     const paging = { pageTextStyle: textStyle, pageIconColor: chart.colour("text"), pageIconInactiveColor: chart.colour("line"), pageIconSize: 10 };
     chart.draw({
       grid: { ...MARGINS, top: 30, bottom: 42 },
-      legend: { type: "scroll", top: 2, left: 10, right: 10, icon: "circle", itemWidth: 10, itemHeight: 10, textStyle, ...paging },
+      legend: { type: "scroll", selectedMode: !["muller", "deaths"].includes(state.chart.kind), top: 2, left: 10, right: 10, icon: "circle", itemWidth: 10, itemHeight: 10, textStyle, ...paging },
       graphic: chart.note(state.chart.series.length ? "" : "Nothing to show yet."),
       ...option,
     });
@@ -55,22 +55,28 @@ function throughTime(chart, state) {
   const { kind, ticks, series } = state.chart;
   const isMuller = kind === "muller";
   const sums = ticks.map((_, place) => series.reduce((sum, { values }) => sum + values[place], 0));
-  const lines = series.map(({ label, colour, values, species, is_line: isLine }) => {
+  // ECharts cannot stack along two value axes. So each band is filled from 0, the tallest first.
+  const tops = ticks.map(() => 0);
+  const lines = (isMuller ? series.toReversed() : series).map(({ label, colour, values, species, is_line: isLine }, order) => {
     const isStacked = isMuller || (kind === "deaths" && !isLine);
-    // A species has no line before it begins or after it ends.
-    const valueAt = (place) => (isMuller ? values[place] / (sums[place] || 1) : values[place] || (species ? null : 0));
-    const color = isLine ? chart.colour("text") : colour;
+    const point = (tick, place) => {
+      const value = isMuller ? values[place] / (sums[place] || 1) : values[place];
+      if (isStacked) return [tick, (tops[place] += value), value];
+      return [tick, species && !value ? null : value, value]; // no line before or after a species
+    };
     return {
       type: "line",
       name: label,
-      color,
-      data: ticks.map((tick, place) => [tick, valueAt(place)]),
+      color: isLine ? chart.colour("text") : colour,
+      data: ticks.map(point),
+      z: isStacked ? 100 - order : 101,
       showSymbol: ticks.length === 1,
       triggerLineEvent: true,
       lineStyle: isStacked ? { width: 0.5, color: "#ffffff" } : { width: 2, ...chart.halo },
-      ...(isStacked && { stack: "all", areaStyle: { opacity: 0.92 } }),
+      ...(isStacked && { areaStyle: { opacity: 1 } }),
     };
   });
+  lines.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
   if (kind === "population" && state.compared) {
     const plain = { type: "line", showSymbol: false, color: chart.colour("muted") };
     lines.push({ ...plain, name: "all, earlier outcome", data: state.compared.totals, lineStyle: { type: "dashed", width: 1.5 } });
@@ -79,14 +85,14 @@ function throughTime(chart, state) {
   const inWords = isMuller ? percent : number;
   const name = { population: "animals", muller: "share of all animals", deaths: "in 100 ticks" }[kind];
   const readings = (points) => {
-    const shown = points.filter(({ value }) => value[1]).slice(0, 10);
-    return [`tick ${number(points[0].value[0])}`, ...shown.map(({ seriesName, value }) => `${seriesName}: ${inWords(value[1])}`)].join("\n");
+    const shown = points.filter(({ value }) => value.at(-1)).slice(0, 10);
+    return [`tick ${number(points[0].value[0])}`, ...shown.map(({ seriesName, value }) => `${seriesName}: ${inWords(value.at(-1))}`)].join("\n");
   };
   return {
     xAxis: chart.axis("tick", { min: 0, max: lastTick(state) }),
-    yAxis: chart.axis(name, { nameGap: 46, min: 0, axisLabel: { formatter: inWords }, ...(isMuller ? { max: 1, inverse: false } : { minInterval: 1 }) }),
-    tooltip: { trigger: "axis", formatter: readings },
-    series: isMuller ? lines.reverse() : lines,
+    yAxis: chart.axis(name, { nameGap: 46, min: 0, axisLabel: { formatter: inWords }, ...(isMuller ? { max: 1, interval: 0.25 } : { minInterval: 1 }) }),
+    tooltip: { trigger: "axis", formatter: readings, axisPointer: { z: 102 }, z: 103 },
+    series: lines,
   };
 }
 
