@@ -46,7 +46,7 @@ def shown_layers(catalogue: Catalogue) -> list[str]:
 
 def usual_shade(catalogue: Catalogue) -> str:
     """Return the layer that asks to shade maps, or nothing."""
-    return next((name for name, layer in catalogue.layers.items() if layer.shades), "")
+    return catalogue.shading or ""
 
 
 def map_frame(

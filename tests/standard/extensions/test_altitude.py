@@ -3,6 +3,7 @@ import pytest
 from PIL import Image
 
 import ecology
+from ecology.dashboard.frames import map_frame
 
 
 def walk_east(tiny, heights, legs=5, **keys):
@@ -53,7 +54,8 @@ def test_heights_are_loaded_from_an_image_painted_over_and_shaded(tmp_path):
     model = ecology.EcologyModel(scenario, 1, interpret=True)
     heights = model.layers["altitude"].data
     assert heights == pytest.approx(np.array([[0, 500], [250, 100]]))
-    assert list(np.argsort(model.survey().frame.shade, None)) == list(np.argsort(heights, None))
+    for shade in (model.survey().frame.shade, map_frame(model).planes["shade"]):
+        assert shade == pytest.approx(heights * 255 / 500, abs=1)
 
 
 def test_the_mountain_rises_from_a_plain():

@@ -1,6 +1,7 @@
 import pytest
 
 from ecology import Behaviour, report_html
+from ecology.dashboard.inspector import describe_animal
 from ecology_standard.experience import PLANT
 
 CALM = {"learning__exploration": 0.0, "ageing__hazard": 0.0, "metabolism__cost_coefficient": 0.0}
@@ -112,7 +113,9 @@ def test_a_child_has_its_mothers_macros_if_it_has_her_rules(tiny, inherit):
     assert macros_of(child) == macros_of(mother) * inherit
 
 
-def test_the_report_lists_a_macro(tiny):
+def test_the_report_and_the_inspector_list_a_macro(tiny):
     world = forager(tiny, ROW)
     world.run(12)
-    assert "macro (move towards, then eat) when: shrub" in report_html(world.model)
+    text = "macro (move towards, then eat) when: shrub and not adjacent"
+    assert text in report_html(world.model)
+    assert text in [rule["text"] for rule in describe_animal(world["a"])["rules"]]
