@@ -6,6 +6,7 @@ import solara
 
 from ecology.dashboard.launch import launch
 from ecology.dashboard.session import Session
+from ecology.dashboard.studies.page import study_routes
 from ecology.dashboard.tabs import Tabs
 from ecology.dashboard.widget import WEB, Dashboard
 
@@ -35,4 +36,7 @@ def Layout(children: Any = ()) -> None:
         solara.Div(children=list(children))
 
 
-routes = [solara.Route("/", component=World, label="World", layout=Layout)]
+routes = [
+    solara.Route("/", component=World, label="World", layout=Layout),
+    *study_routes(launch.plugins),
+]

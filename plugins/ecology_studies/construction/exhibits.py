@@ -62,7 +62,8 @@ def exhibits(data: Evidence) -> list[Exhibit]:
     return [
         Exhibit(
             "Evolution under each method and kind of learning",
-            f"Fitness, entropy and specialisation are those of a generation's best trial. {BAND}",
+            "Fitness, entropy and specialisation are those of a generation's best trial. "
+            f"Fitness falls when a team moves up to a harder level. {BAND}",
             _curves(data),
         ),
         Exhibit(

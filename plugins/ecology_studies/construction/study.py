@@ -22,6 +22,6 @@ STUDY = PublishedStudy(
     repairs=ConstructionSettings.repairs(),
     claims=CLAIMS,
     exhibits=exhibits,
-    curves={"fitness": "reward of the best trial", "mean_reward": "mean reward"},
+    curves={"fitness": "best reward (it falls as the level rises)", "mean_reward": "mean reward"},
     scene=scene,
 )

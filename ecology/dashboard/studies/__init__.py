@@ -1,0 +1,1 @@
+"""A page for each published study. The study supplies all that its page draws."""
