@@ -19,12 +19,12 @@ from ecology.plugins.parts import Part
 _DTYPES = ("bool", "int8", "int16", "int32", "int64", "float32", "float64", "mask")
 _LENGTHS = ("genes", "behaviours", "conditions")
 _LISTS = {
-    "fields": Field,
-    "layers": Field,
-    "settings": Setting,
-    "terrain_properties": Setting,
-    "needs": str,
-    "brings": str,
+    "fields": (Field, 'Field("fat", 0.0)'),
+    "layers": (Field, 'Field("scent", 0.0)'),
+    "settings": (Setting, 'Setting("cost", 1.0)'),
+    "terrain_properties": (Setting, 'Setting("cold", 0.0)'),
+    "needs": (str, '"adjacent", "not ground"'),
+    "brings": (str, '"senses"'),
 }
 
 
@@ -37,10 +37,10 @@ def faults(part: Part, offered: Sequence[Part]) -> Iterator[str]:
         yield from _name_faults(name)
     if not _is_whole(part.reach, 0, limits.REACH):
         yield f"reach is a whole number from 0 to {limits.REACH}."
-    for argument, kind in _LISTS.items():
+    for argument, (kind, example) in _LISTS.items():
         given = getattr(part, argument, ())
         if not isinstance(given, list | tuple) or not all(isinstance(g, kind) for g in given):
-            yield f"{argument} must be a list of {kind.__name__}, in square brackets."
+            yield f"{argument} must be a list, in square brackets: {argument}=[{example}]."
     for field in (*part.fields, *part.layers):
         yield from (f'"{field.name}": {fault}' for fault in _field_faults(field))
     if any(isinstance(layer, Trait) for layer in part.layers):
@@ -137,6 +137,12 @@ def _process_faults(process: parts.Process) -> Iterator[str]:
         yield "every applies only to `run`. In a compiled function, ask world.tick % n == 0."
     if process.rate and process.on_cell is None:
         yield "rate applies only to `on_cell`. For animals, use world.chance(p) in `on_turn`."
+    if process.on_cell is not None and not (isinstance(process.rate, str) and process.rate):
+        rate = float(process.rate) if isinstance(process.rate, int | float) else 0.01
+        yield (
+            "`rate` must name the setting that says how often a cell is visited in a tick. "
+            f'Write rate="rate", settings=[Setting("rate", {rate}, low=0, high=1)].'
+        )
 
 
 def _signature_faults(function: Any, role: str, *arguments: str) -> Iterator[str]:

@@ -39,7 +39,7 @@ PARTS = {
     },
     "items": {'Item("log", "#12")': "#7fb069"},
     "behaviours": {
-        f'Behaviour("b", {ACT}, needs="near")': "in square brackets",
+        f'Behaviour("b", {ACT}, needs="near")': 'in square brackets: needs=["adjacent"',
         f'Behaviour("b", {ACT}, needs=["near"])': 'unknown condition "near"',
         'Behaviour("b", None)': "must be a plain function",
     },
@@ -49,6 +49,7 @@ PARTS = {
         'Process("p", on_turn=lambda me: None, every=5)': "world.tick % n",
         'Process("p", run=lambda: None)': "takes (model)",
         'Process("p", on_cell=lambda cell: None)': "`rate` must name",
+        'Process("p", on_cell=lambda cell: None, rate=0.05)': 'settings=[Setting("rate", 0.05',
         'Process("p", run=lambda model: 1 / 0)': "ZeroDivisionError",
     },
     "analyses": {'Analysis("a", lambda: 0)': "takes (population)"},
