@@ -85,7 +85,7 @@ class Commands:
         """Go on with an earlier outcome."""
         self._session.return_to(self._session.outcomes[outcome])
 
-    def pick(self, x: int, y: int, radius: int) -> None:
+    def pick(self, x: int, y: int, radius: int, is_second: bool) -> None:
         """Say which animal was clicked, and slow down so that it can be followed."""
         session = self._session
         with session.held() as model:
@@ -93,7 +93,8 @@ class Commands:
             if agent and session.playing and session.speed > 2 * _FOLLOWING_SPEED:
                 session.speed = _FOLLOWING_SPEED
                 self._tell({"notice": {"text": "Slowed down, so that you can follow it."}})
-        self._tell({"picked": agent.unique_id if agent else None})
+        if agent:
+            self._tell({"picked": {"id": agent.unique_id, "is_second": is_second}})
 
     def download(self, what: str, colour_by: str = "species") -> None:
         """Send a file."""

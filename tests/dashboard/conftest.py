@@ -3,7 +3,6 @@
 import time
 
 import pytest
-from playwright.sync_api import expect
 
 import ecology
 from tests.dashboard.driving import PATIENCE, Tab, chromium, serving
@@ -47,7 +46,6 @@ def until():
 
 @pytest.fixture(scope="module")
 def browser():
-    expect.set_options(timeout=PATIENCE * 1000)
     with chromium() as browser:
         yield browser
 

@@ -72,11 +72,12 @@ export class Chart {
   }
 }
 
-/** Where the time axes end, so that the charts line up and do not shift at each update. */
-export function lastTick({ tree, compared }) {
+/** The range of the time axes, so that the charts line up and do not shift at each update. */
+export function timeRange({ tree, compared }) {
   const tick = Math.max(tree?.tick ?? 0, compared?.tick ?? 0, 100);
   const power = 10 ** Math.floor(Math.log10(tick - 1));
-  return power * [1.2, 1.6, 2, 3, 4, 5, 6, 8, 10].find((factor) => factor * power >= tick);
+  const end = [1.2, 1.6, 2, 3, 4, 6, 8, 10].find((factor) => factor * power >= tick);
+  return { min: 0, max: end * power, interval: (end * power) / (end % 3 ? 4 : 3) };
 }
 
 export const MARGINS = { left: 62, right: 88 };

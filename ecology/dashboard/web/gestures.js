@@ -47,8 +47,8 @@ export function listenToPointer(canvas, link, camera, sketches, moved) {
       link.send("paint", { strokes: [{ ...link.state.pen.stroke, ...shape }] });
     } else if (drag && !drag.hasMoved && event.button === 0) {
       const [x, y] = camera.cellAt(...pixelOf(event));
-      link.state.addsSecond ||= event.shiftKey;
-      link.send("pick", { x, y, radius: Math.ceil(16 / camera.scale) });
+      const isSecond = event.shiftKey || Boolean(link.state.wantsSecond);
+      link.send("pick", { x, y, radius: Math.ceil(16 / camera.scale), is_second: isSecond });
     }
     release();
   };

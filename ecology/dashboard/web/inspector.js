@@ -6,20 +6,17 @@ export function inspector(link) {
   const invitation = hint("Click an animal on the map to look into its genes and its brain, or a species in the tree to light it up.");
   const follow = h("input", { type: "checkbox", onchange: () => link.set({ following: follow.checked }) });
   const compare = button("Compare", "Click a second animal, to see whether the two could mate. Shift-click does this too.", () => {
-    link.state.addsSecond = true;
-    link.set({ sidebar: "Inspect", notice: { text: "Now click a second animal." } });
+    link.set({ wantsSecond: true, sidebar: "Inspect", notice: { text: "Now click a second animal." } });
   });
   const release = iconButton("close", "Let go", "Stop inspecting", () => link.show({ animals: [] }));
   const controls = h("div.row.spread", { hidden: true }, field("Follow", follow, "Keep the map on this animal"), compare, release);
   const lastSeen = new Map();
 
   link.on("following", ({ following }) => (follow.checked = following));
-  link.on("picked", ({ picked, addsSecond, view }) => {
-    const first = addsSecond ? view.animals.slice(0, 1).filter((id) => id !== picked) : [];
-    link.state.addsSecond = false;
-    if (picked === null) return;
-    link.show({ animals: [...first, picked] });
-    link.set({ sidebar: "Inspect" });
+  link.on("picked", ({ picked, view }) => {
+    const first = picked.is_second ? view.animals.slice(0, 1).filter((id) => id !== picked.id) : [];
+    link.show({ animals: [...first, picked.id] });
+    link.set({ wantsSecond: false, sidebar: "Inspect" });
   });
   link.on("chosenSpecies", ({ chosenSpecies, view }) => {
     const species = chosenSpecies === view.species ? null : chosenSpecies;

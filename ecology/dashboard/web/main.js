@@ -16,7 +16,7 @@ import { whatIf } from "./whatif.js";
 
 export function mount(model, el) {
   const link = new Link(model);
-  const root = h("div.eco", { tabIndex: -1, style: { height: model.get("height") } });
+  const root = h("div.eco.empty", { tabIndex: -1, style: { height: model.get("height") } });
   link.on("dark", ({ dark }) => root.classList.toggle("dark", dark)); // before the charts read it
   const [worlds, saving] = [gallery(link), save(link)];
   const charts = h("div.charts", tree(link, root), plots(link, root));

@@ -97,16 +97,17 @@ function showLegend(element, link, hasShapes) {
   const key = JSON.stringify([frame.legend, world.terrains, world.items, notes, view.species]);
   if (element.key === key) return;
   element.key = key;
+  const isCrowded = frame.legend.length > 5 && frame.legend.some(({ species }) => species);
   const animalEntry = ({ label, colour, species }) => {
     if (!species) return h("span", swatch(colour), label);
     const onclick = () => link.set({ chosenSpecies: species });
-    const about = { type: "button", title: "Light this species up", "aria-pressed": species === view.species, onclick };
-    return h("button.plain", about, swatch(colour), label);
+    const about = { type: "button", title: `Light up ${label}`, "aria-pressed": species === view.species, onclick };
+    return h("button.plain", about, swatch(colour), isCrowded ? String(species) : label);
   };
   const land = [...world.terrains, ...world.items];
   fill(
     element,
-    h("div", frame.legend.map(animalEntry)),
+    h(isCrowded ? "div.crowded" : "div", isCrowded && "species ", frame.legend.map(animalEntry)),
     h("div", land.map(({ name, colour, help }) => h("span", { title: help }, swatch(colour, "square"), name)), notes.map((note) => h("span", note))),
   );
 }

@@ -1,5 +1,5 @@
 // The lower chart: population, Muller plot, gene scatter, or births and deaths.
-import { Chart, MARGINS, lastTick } from "./chart.js";
+import { Chart, MARGINS, timeRange } from "./chart.js";
 import { button, choice, field, h, number, percent, setOptions } from "./dom.js";
 
 const KINDS = [
@@ -83,13 +83,13 @@ function throughTime(chart, state) {
     lines.push({ ...plain, name: "all", data: ticks.map((tick, place) => [tick, sums[place]]), lineStyle: { width: 1 } });
   }
   const inWords = isMuller ? percent : number;
-  const name = { population: "animals", muller: "share of all animals", deaths: "in 100 ticks" }[kind];
+  const name = { population: "animals", muller: "share of all animals", deaths: "animals in 100 ticks" }[kind];
   const readings = (points) => {
     const shown = points.filter(({ value }) => value.at(-1)).slice(0, 10);
     return [`tick ${number(points[0].value[0])}`, ...shown.map(({ seriesName, value }) => `${seriesName}: ${inWords(value.at(-1))}`)].join("\n");
   };
   return {
-    xAxis: chart.axis("tick", { min: 0, max: lastTick(state) }),
+    xAxis: chart.axis("tick", timeRange(state)),
     yAxis: chart.axis(name, { nameGap: 46, min: 0, axisLabel: { formatter: inWords }, ...(isMuller ? { max: 1, interval: 0.25 } : { minInterval: 1 }) }),
     tooltip: { trigger: "axis", formatter: readings, axisPointer: { z: 102 }, z: 103 },
     series: lines,

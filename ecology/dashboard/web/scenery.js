@@ -48,14 +48,16 @@ export function drawFrame(context, camera, { frame, world, view }) {
     const radius = cell * (hasShapes && size ? 0.26 + (0.3 * size[index]) / 255 : 0.56);
     (hasShapes && hunter?.[index] ? traceTriangle : traceCircle)(path, x, y, radius);
   };
-  context.strokeStyle = "#ffffff";
   context.lineWidth = Math.max(cell / 20, 1);
   for (const [number, paths] of pathsOf(animal, traceAnimal)) {
-    context.fillStyle = frame.legend[number - 1].colour;
-    context.globalAlpha = isLit(frame.legend[number - 1]) ? 1 : FADED;
+    const entry = frame.legend[number - 1];
+    const isChosen = entry.species === view.species;
+    context.fillStyle = entry.colour;
+    context.strokeStyle = isChosen ? "#1c2530" : "#ffffff";
+    context.globalAlpha = isLit(entry) ? 1 : FADED;
     for (const path of paths) {
       context.fill(path);
-      if (hasShapes) context.stroke(path);
+      if (hasShapes || isChosen) context.stroke(path);
     }
   }
   context.globalAlpha = 1;

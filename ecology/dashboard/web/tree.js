@@ -1,5 +1,5 @@
 // The lineage on a time axis, with an earlier outcome under it if there is one.
-import { Chart, MARGINS, lastTick } from "./chart.js";
+import { Chart, MARGINS, timeRange } from "./chart.js";
 import { field, h, number, setOptions } from "./dom.js";
 
 const AXIS_HEIGHT = 42; // pixels
@@ -41,7 +41,7 @@ function optionOf(chart, state) {
   };
   const timeAxis = (_, run) => {
     const isLowest = run === trees.length - 1;
-    return chart.axis(isLowest ? "tick" : "", { gridIndex: run, min: 0, max: lastTick(state), axisLabel: { show: isLowest } });
+    return chart.axis(isLowest ? "tick" : "", { gridIndex: run, ...timeRange(state), axisLabel: { show: isLowest } });
   };
   const speciesAxis = ({ rows }, run) => {
     const bare = { axisLabel: { show: false }, splitLine: { show: false } };

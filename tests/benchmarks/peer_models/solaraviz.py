@@ -1,0 +1,23 @@
+"""Mesa's wolf-sheep in stock SolaraViz, with its map and one plot, served as our dashboard is.
+
+Its play interval is the shortest, and the one argument is the number of animals.
+"""
+
+import sys
+
+if __name__ == "__main__":
+    from ecology.dashboard.server import serve_application
+
+    serve_application(__spec__.name, 0, lambda address: print(address, flush=True))
+else:
+    from mesa.examples.advanced.wolf_sheep import app as example
+    from mesa.visualization import SolaraViz, SpaceRenderer, make_plot_component
+
+    sheep = int(sys.argv[1]) * 2 // 3
+    sizes = {"width": 100, "height": 100, "initial_sheep": sheep, "initial_wolves": sheep // 2}
+    stock = {"simulator": type(example.simulator)()} if hasattr(example, "simulator") else {}
+    model = type(example.model)(grass=True, **sizes, **stock)
+    renderer = SpaceRenderer(model, backend="matplotlib")
+    renderer.draw_agents(example.wolf_sheep_portrayal)
+    plot = make_plot_component(["Wolves", "Sheep"])
+    page = SolaraViz(model, renderer, components=[plot], play_interval=1, **stock)

@@ -1,0 +1,240 @@
+"""The dashboard in real Chromium, used as a teacher would use it."""
+
+import http.client
+import json
+import re
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+import ecology
+from ecology_standard.landscape import GRASS, WATER
+from tests.dashboard.driving import serving
+
+SIZE = (40, 30)
+EMPTY = {"world": {"width": 40, "height": 30}}
+SHRUBS = {"item": "shrub", "density": 0.4, "regrows": True}
+MEADOW = EMPTY | {"ticks": 10**9, "paint": [SHRUBS, {"animals": "forager", "count": 150}]}
+
+
+def replayed(path):
+    model = ecology.EcologyModel(ecology.parse_scenario(path.read_bytes()))
+    model.run(model.setup.ticks)
+    return model
+
+
+def test_the_river_splits_and_a_world_without_it_is_kept_beside_it(tab, quick_cli):
+    page = tab.page
+    expect(tab.button("River").locator("img")).to_be_visible()
+    tab.click("River")
+    expect(tab.count("living")).to_have_text("1")
+    tab.field("Seed").fill("1")
+    tab.field("Seed").press("Enter")
+    expect(tab.button("Undo")).to_be_enabled()
+    tab.play()
+    expect(page.locator(".marks .split").first).to_be_visible()
+    tree = tab.field("The lineage tree")
+    expect(tree).to_have_attribute("aria-description", re.compile(r"Species 1: split at tick"))
+
+    digest, path = tab.download("Scenario")
+    scenario = path.rename(path.with_suffix(".toml"))
+    summary = json.loads(quick_cli("run", scenario, "--json").stdout)
+    assert (summary["state_hash"], summary["ticks"]) == (digest, tab.tick)
+    page.locator(".legend").get_by_role("button").first.click()
+    expect(page.locator(".inspector")).to_contain_text("Split from species")
+
+    tab.click("What if")
+    tab.field("river: paint water").click()
+    expect(tab.count("tick")).to_have_text("1,999")
+    expect(page.locator(".outcome")).to_contain_text(f"{summary['species']} species")
+    expect(tab.count("living")).to_have_text("1")
+    tab.click("Return to it")
+    expect(tab.count("tick")).to_have_text(f"{summary['ticks']:,}")
+    assert tab.download("Map picture")[0] == digest
+
+
+def test_a_barrier_painted_in_mid_run_holds_and_can_be_rewound(tab):
+    tab.open(MEADOW)
+    tab.field("Speed").fill("6")
+    tab.play(flat_out=False)
+    tab.wait_for_tick(20)
+    tab.click("Line", "water")
+    tab.drag(SIZE, (28, 0), (28, 29))
+    tab.wait_for_colour((28, 15), SIZE, WATER.colour)
+    tab.click("Eraser", "forager")
+    tab.field("Width").fill("14")
+    tab.drag(SIZE, (34, 0), (34, 29))
+    tab.click("What if")
+    expect(tab.field("remove animals")).to_be_visible()
+    tab.field("Speed").fill("8")
+    tab.wait_for_tick(tab.tick + 500)
+    digest, path = tab.download("Scenario")
+    model = replayed(path)
+    assert model.state_hash() == digest
+    assert 15 <= max(agent.x for agent in model.agents) < 27
+
+    tab.field("Timeline").click(position={"x": 0, "y": 22})
+    expect(tab.count("tick")).to_have_text("0")
+    expect(tab.count("animals")).to_have_text("150")
+    tab.field("Timeline").press("End")
+    expect(tab.count("tick")).to_have_text(f"{model.tick:,}")
+    assert tab.download("Scenario")[0] == digest
+
+
+def test_designing_a_world_and_inspecting_its_animals(tab):
+    page, size = tab.page, (7, 3)
+    expect(page.get_by_role("dialog")).to_be_visible()
+    tab.field("Width").fill("7")
+    tab.field("Height").fill("3")
+    tab.click("Create", "Box", "water")
+    tab.drag(size, (5, 0), (6, 1))
+    tab.wait_for_colour((6, 0), size, WATER.colour)
+    tab.click("Undo")
+    tab.wait_for_colour((6, 0), size, GRASS.colour)
+    tab.click("Redo", "Cell", "forager")
+    tab.drag(size, (1, 2))
+    tab.field("size").select_option("5")
+    tab.field("sex").select_option("R")
+    tab.drag(size, (3, 0))
+    expect(tab.count("animals")).to_have_text("2")
+
+    tab.click("Look")
+    tab.drag(size, (1, 2))
+    card = page.locator(".animal").first
+    expect(card).to_contain_text("A: animal 1")
+    expect(card).to_contain_text("none: a founder")
+    expect(card.locator(".rules")).to_contain_text("eat when:")
+    tab.click("Compare")
+    tab.drag(size, (3, 0))
+    expect(page.locator(".pair")).to_contain_text("They could not mate. Barred by: size.")
+    tab.click("Step")
+    expect(card.locator(".act")).to_contain_text("which")
+
+    tree = tab.field("The lineage tree")
+    expect(tree).to_have_attribute("aria-description", re.compile("Species 2"))
+    upper_branch = 20 + (tree.bounding_box()["height"] - 62) * 0.6 / 2.2
+    tree.click(position={"x": 65, "y": upper_branch})
+    expect(page.locator(".inspector")).to_contain_text("Founded at tick")
+
+
+def test_painting_survives_a_reload_and_a_dropped_connection(tab):
+    tab.open(EMPTY)
+    tab.click("Brush")
+    tab.drag(SIZE, (5, 5), (5, 20))
+    tab.wait_for_colour((5, 12), SIZE, WATER.colour)
+    tab.page.reload()
+    expect(tab.page.locator(".eco h1")).to_have_text("Test")
+    tab.wait_for_colour((5, 12), SIZE, WATER.colour)
+    tab.page.evaluate("solara.debug.dropConnection()")
+    tab.page.wait_for_function("solara.debug.reconnectCount > 0")
+    tab.click("Undo")
+    tab.wait_for_colour((5, 12), SIZE, GRASS.colour)
+
+
+def test_each_tab_has_its_own_world_and_closing_it_stops_its_work(tab, new_tab, server, until):
+    process = psutil.Process(server.pid)
+    tab.open(MEADOW)
+    other = new_tab(server.address)
+    other.open(EMPTY | {"title": "Other"})
+    tab.play()
+    tab.wait_for_tick(200)
+    expect(other.count("tick")).to_have_text("0")
+    expect(tab.page.locator(".eco h1")).to_have_text("Test")
+    until(lambda: process.cpu_percent(0.5) > 1)
+    ends = {connection.raddr.ip for connection in process.net_connections() if connection.raddr}
+    assert ends == {"127.0.0.1"}
+    for each in (tab, other):
+        each.close()
+    until(lambda: process.cpu_percent(1.0) <= 1)
+
+
+def test_bad_input_shows_a_message_and_hostile_names_stay_text(tab):
+    page, markup = tab.page, "<img src=x onerror=hacked=1>"
+    stroke = {"name": markup, "tick": 5, "terrain": markup, "area": [0, 0, 5, 5]}
+    keys = {"title": markup, "description": markup, "terrains": {markup: {"like": "scrub"}}}
+    tab.open(MEADOW | keys | {"paint": [*MEADOW["paint"], stroke]})
+    tab.field("Speed").fill("4")
+    tab.play(flat_out=False)
+    tab.click("Worlds")
+    tab.upload("bad.toml", f'[world]\nterrain = "{markup}"'.encode())
+    expect(page.get_by_role("alert")).to_contain_text(f'unknown terrain "{markup}"')
+    tab.wait_for_tick(tab.tick + 10)
+
+    tab.click("Pause", "Settings")
+    tab.field("Find a setting").fill("plants.regrowth")
+    tab.field("regrowth").fill("fast")
+    tab.field("regrowth").press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("It must be a number")
+    tab.field("regrowth").fill("0.5")
+    tab.field("regrowth").press("Enter")
+    tab.click("What if")
+    expect(tab.field("set plants.regrowth to 0.5")).to_be_checked()
+    tab.field("Count by").select_option("terrain")
+    chart = tab.field("The chart")
+    for name in ("Muller", "Genes", "Births, deaths", "Population"):
+        tab.click(name)
+        kind = name.split()[-1].lower()
+        expect(chart).to_have_attribute("aria-description", re.compile(f"^{kind}:"))
+        chart.hover()
+    tab.field("Species by").select_option("kmeans")
+    with page.expect_download() as download:
+        tab.click("Save chart")
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+    assert replayed(tab.download("Scenario")[1]).setup.species.analysis == "kmeans"
+    assert page.locator("main img, .toolbar img, .notices img").count() == 0
+    assert page.evaluate("window.hacked") is None
+
+
+def test_plugins_appear_and_reload_while_the_page_says_it_compiles(new_tab, plugin_file, tmp_path):
+    cold = {"ECOLOGY_CACHE": str(tmp_path / "cache")}
+    with serving("meadow", "--plugin", plugin_file, env=cold) as server:
+        tab, size = new_tab(server.address), (100, 100)
+        page = tab.page
+        expect(page.locator(".busy")).to_contain_text("Compiling")
+        tab.click("Worlds")
+        expect(tab.button("River")).to_be_visible()
+        tab.click("Close", "swamp", "depth", "Box")
+        tab.drag(size, (10, 10), (40, 40))
+        expect(page.locator(".legend")).to_contain_text("depth: 0 light, 1 dark")
+        tab.field("Speed").fill("3")
+        tab.play(flat_out=False)
+
+        text = plugin_file.read_text()
+        plugin_file.write_text(text + "oops(")
+        tab.click("Settings", "Reload plugins")
+        expect(page.get_by_role("alert")).to_contain_text("SyntaxError")
+        tab.wait_for_tick(tab.tick + 5)
+        plugin_file.write_text(text.replace("0.25", "0.75"))
+        tab.field("Find a setting").fill("wetness")
+        expect(page.locator(".setting:visible")).to_contain_text("How much of it is water.")
+        tab.click("Reload plugins")
+        expect(tab.field("wetness")).to_have_value("0.75")
+        tab.close()
+
+
+@pytest.mark.parametrize("is_socket", [False, True])
+def test_it_listens_on_loopback_and_refuses_a_foreign_origin_or_host(server, is_socket):
+    own = server.address.removeprefix("http://")
+    sockets = psutil.Process(server.pid).net_connections()
+    assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+    upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+    upgrade["Sec-WebSocket-Key"] = "AAAAAAAAAAAAAAAAAAAAAA=="
+
+    def status(**headers):
+        connection = http.client.HTTPConnection(own)
+        path = "/jupyter/api/kernels/one/channels?session_id=one" if is_socket else "/"
+        connection.request("GET", path, headers=headers | (upgrade if is_socket else {}))
+        with connection.getresponse() as response:
+            connection.close()
+            return response.status
+
+    assert status(Origin=server.address) == (101 if is_socket else 200)
+    assert status(Origin="http://example.org") == 403
+    assert status(Host="example.org") == 403
+
+
+def test_the_command_refuses_bad_input_before_it_serves(quick_cli, server):
+    assert 'Did you mean "river"' in quick_cli("dashboard", "rivr", status=2).stderr
+    taken = server.address.rpartition(":")[2]
+    assert "cannot listen" in quick_cli("dashboard", "--port", taken, status=2).stderr
