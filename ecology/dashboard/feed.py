@@ -76,7 +76,7 @@ class Feed:
         self._known: dict[str, Any] = {}
         self._revision, self._last_heard = -1, 0.0
         watched = ("window", "colour_by", "shade_by", "animals")
-        self._map = _Topic(self._frame, watched, interval=1 / 45, share=0.12)
+        self._map = _Topic(self._frame, watched, interval=1 / 42, share=0.12)
         self._details = [
             _Topic(self._animals, ("animals",), interval=0.15),
             _Topic(self._charts, ("chart", "population_by", "scattered", "species")),

@@ -21,6 +21,7 @@ from ecology.scenario.files import ScenarioLike
 
 WEB, VENDOR = Path(__file__).with_name("web"), Path(__file__).with_name("vendor")
 _STYLES = ("theme", "controls", "layout", "panels")
+_MOST_UNSEEN = 4  # the page answers every second update
 _POLL_PLAYING, _POLL_PAUSED = 0.004, 0.1  # seconds
 
 
@@ -57,7 +58,8 @@ class Dashboard(anywidget.AnyWidget):
         self._tabs, self._token = tabs, ""
         self._feed: Feed | None = None
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
-        self._asked, self._stirred = threading.Event(), threading.Event()
+        self._stirred = threading.Event()
+        self._sent = self._seen = 0
         self._is_closed = False
         self.on_msg(self._hear)
         if tabs is None and self._first is not None:
@@ -68,7 +70,6 @@ class Dashboard(anywidget.AnyWidget):
         if not getattr(self, "_is_closed", True):
             self._is_closed = True
             self._jobs.put(None)
-            self._asked.set()
             if self._tabs:
                 self._tabs.leave(self._token, self)
             else:
@@ -81,8 +82,9 @@ class Dashboard(anywidget.AnyWidget):
         name, arguments = message["command"], message.get("arguments", {})
         if name == "hello":
             self._greet(arguments.get("token"))
-        elif name == "next":
-            self._asked.set()
+        elif name == "seen":
+            self._seen = max(self._seen, arguments["serial"])
+            self._stirred.set()
         elif name == "cancel":
             self.session.cancel()
         elif name == "gallery":
@@ -112,7 +114,8 @@ class Dashboard(anywidget.AnyWidget):
             "upload_endings": uploads.ENDINGS,
         }
         self._tell({"greeting": greeting})
-        self._asked.set()
+        self._seen = self._sent
+        self._stirred.set()
 
     def _do_jobs(self) -> None:
         while (job := self._jobs.get()) and not self._is_closed:
@@ -121,21 +124,19 @@ class Dashboard(anywidget.AnyWidget):
             self._stirred.set()
 
     def _keep_page_fed(self) -> None:
-        """The page asks for each update, so a slow one drops frames and builds no queue."""
+        """Only a few updates may be unseen, so a slow page drops frames and builds no queue."""
         assert self._feed is not None
-        while self._asked.wait() and not self._is_closed:
+        while not self._is_closed:
             self._stirred.clear()
+            is_ready = self._sent - self._seen < _MOST_UNSEEN
             with self._reporting():
-                for news, buffers in self._feed.updates():
+                for news, buffers in self._feed.updates() if is_ready else ():
                     if "status" in news:
-                        self._asked.clear()
+                        news["serial"] = self._sent = self._sent + 1
                     self._tell(news, buffers)
             while self.session.news:
                 self._notify(self.session.news.popleft())
-            if self._is_closed:
-                break
-            if self._asked.is_set():
-                self._stirred.wait(_POLL_PLAYING if self.session.playing else _POLL_PAUSED)
+            self._stirred.wait(_POLL_PLAYING if is_ready and self.session.playing else _POLL_PAUSED)
 
     def _show_gallery(self) -> None:
         with self._reporting():

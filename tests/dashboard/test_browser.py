@@ -40,7 +40,8 @@ def test_the_river_splits_and_a_world_without_it_is_kept_beside_it(tab, quick_cl
     digest, path = tab.download("Scenario")
     scenario = path.rename(path.with_suffix(".toml"))
     summary = json.loads(quick_cli("run", scenario, "--json").stdout)
-    assert (summary["state_hash"], summary["ticks"]) == (digest, tab.tick)
+    assert summary["state_hash"] == digest
+    expect(tab.count("tick")).to_have_text(f"{summary['ticks']:,}")
     page.locator(".legend").get_by_role("button").first.click()
     expect(page.locator(".inspector")).to_contain_text("Split from species")
 

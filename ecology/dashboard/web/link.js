@@ -1,5 +1,6 @@
 // The page's state, and its line to Python.
 const TOKEN = "ecology-token";
+const CALM = 125; // milliseconds
 const SILENCE = 4000; // milliseconds after which the line is taken to have dropped
 
 export class Link {
@@ -22,6 +23,21 @@ export class Link {
   /** Call `listener` whenever one of these keys is set. */
   on(keys, listener) {
     for (const key of keys.split(" ")) (this.#listeners[key] ??= []).push(listener);
+  }
+
+  /** As `on`, but a few times a second at most: text that changes with each frame is costly. */
+  onCalmly(keys, listener) {
+    let [timer, isStale] = [null, false];
+    const call = () => {
+      isStale = Boolean(timer);
+      if (timer) return;
+      timer = setTimeout(() => {
+        timer = null;
+        if (isStale) call();
+      }, CALM);
+      listener(this.state);
+    };
+    this.on(keys, call);
   }
 
   set(news) {
@@ -68,7 +84,7 @@ export class Link {
       }
       if (news.frame) news.frame.planes = planesOf(news.frame.planes, buffers);
       if (news.download) news.download.content = buffers[0];
-      if (news.status) requestAnimationFrame(() => this.send("next"));
+      if (news.serial % 2 === 0) requestAnimationFrame(() => this.send("seen", { serial: news.serial }));
       if (JSON.stringify(news.status) === JSON.stringify(this.state.status)) delete news.status;
       this.set(news);
     };

@@ -19,47 +19,44 @@ export function drawFrame(context, camera, { frame, world, view }) {
   context.drawImage(raster, left, top, frame.columns * cell, frame.rows * cell);
   if (cell < DOTS_FROM) return;
 
-  /** Call `trace` on each cell in view where the plane is not 0, with one path for each value. */
-  const pathsOf = (plane, trace) => {
-    const paths = new Map();
+  /** Call `draw` with a new path for each cell in view where the plane is not 0. */
+  const drawEach = (plane, draw) => {
     for (let index = 0; index < plane.length; index++) {
       if (!plane[index]) continue;
       const x = left + (Math.floor(index / frame.rows) + 0.5) * cell;
       const y = top + (frame.rows - (index % frame.rows) - 0.5) * cell;
       if (x < -cell || y < -cell || x > camera.width + cell || y > camera.height + cell) continue;
-      if (!paths.has(plane[index])) paths.set(plane[index], []);
-      const path = new Path2D(); // many small paths fill far quicker than one large one
-      trace(path, x, y, index);
-      paths.get(plane[index]).push(path);
+      context.beginPath(); // many small paths fill far quicker than one large one
+      draw(plane[index] - 1, x, y, index);
     }
-    return paths;
   };
+  const { item, animal, size, hunter } = frame.planes;
   const hasShapes = cell >= SHAPES_FROM;
-  if (hasShapes) {
-    for (const [number, paths] of pathsOf(frame.planes.item, (path, x, y) => traceTuft(path, x, y, cell))) {
-      const item = world.items[number - 1];
-      context.fillStyle = item.colour;
-      context.globalAlpha = 0.7;
-      if (!item.blocks) paths.forEach((path) => context.fill(path));
-    }
-  }
-  const { animal, size, hunter } = frame.planes;
-  const traceAnimal = (path, x, y, index) => {
-    const radius = cell * (hasShapes && size ? 0.26 + (0.3 * size[index]) / 255 : 0.56);
-    (hasShapes && hunter?.[index] ? traceTriangle : traceCircle)(path, x, y, radius);
+  const drawPlant = (number, x, y) => {
+    if (world.items[number].blocks) return;
+    context.fillStyle = world.items[number].colour;
+    traceTuft(context, x, y, cell);
+    context.fill();
   };
-  context.lineWidth = Math.max(cell / 20, 1);
-  for (const [number, paths] of pathsOf(animal, traceAnimal)) {
-    const entry = frame.legend[number - 1];
+  let last = null;
+  const drawAnimal = (number, x, y, index) => {
+    const entry = frame.legend[number];
     const isChosen = entry.species === view.species;
-    context.fillStyle = entry.colour;
-    context.strokeStyle = isChosen ? "#1c2530" : "#ffffff";
-    context.globalAlpha = isLit(entry) ? 1 : FADED;
-    for (const path of paths) {
-      context.fill(path);
-      if (hasShapes || isChosen) context.stroke(path);
+    if (entry !== last) {
+      context.fillStyle = entry.colour;
+      context.strokeStyle = isChosen ? "#1c2530" : "#ffffff";
+      context.globalAlpha = isLit(entry) ? 1 : FADED;
+      last = entry;
     }
-  }
+    const radius = cell * (hasShapes && size ? 0.26 + (0.3 * size[index]) / 255 : 0.56);
+    (hasShapes && hunter?.[index] ? traceTriangle : traceCircle)(context, x, y, radius);
+    context.fill();
+    if (hasShapes || isChosen) context.stroke();
+  };
+  context.globalAlpha = 0.7;
+  if (hasShapes) drawEach(item, drawPlant);
+  context.lineWidth = Math.max(cell / 20, 1);
+  drawEach(animal, drawAnimal);
   context.globalAlpha = 1;
 }
 
@@ -94,7 +91,6 @@ function darken(pixel, light) {
 }
 
 export function traceCircle(path, x, y, radius) {
-  path.moveTo(x + radius, y);
   path.arc(x, y, radius, 0, TURN);
 }
 

@@ -12,7 +12,7 @@ export function timeline(link) {
   const placeOf = (tick) => `${(100 * tick) / span}%`;
   const rewind = (tick) => link.send("rewind", { tick: clamp(Math.round(tick), 0, link.state.frame.horizon) });
 
-  link.on("frame", ({ frame, world }) => {
+  link.onCalmly("frame", ({ frame, world }) => {
     span = clamp(world.end, 100, FIRST_SPAN);
     while (span < frame.horizon) span *= 2;
     past.style.width = knob.style.left = placeOf(frame.tick);
@@ -20,8 +20,11 @@ export function timeline(link) {
     track.setAttribute("aria-valuenow", frame.tick);
     track.setAttribute("aria-valuemax", frame.horizon);
     setText(end, number(span));
+    showMarks(link.state);
   });
-  link.on("tree events ahead", ({ tree, ahead, events = [] }) => {
+  link.on("tree events ahead", showMarks);
+
+  function showMarks({ tree, ahead, events = [] }) {
     const splits = ((ahead?.tree ?? tree)?.species ?? []).filter(({ fate }) => fate === "split");
     const entries = [
       ...events.filter(({ tick, skip }) => !skip && tick <= span).map(({ tick, text }) => ["event", tick, text]),
@@ -31,7 +34,7 @@ export function timeline(link) {
     const mark = ([kind, tick, text]) =>
       h(`i.mark.${kind}`, { title: `Tick ${number(tick)}: ${text}`, tick, style: { left: placeOf(tick) } });
     fill(marks, entries.map(mark));
-  });
+  }
 
   const tickAt = ({ clientX, target }) => {
     const box = track.getBoundingClientRect();

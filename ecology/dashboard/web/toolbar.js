@@ -63,7 +63,7 @@ function seed(link) {
 
 function headCount(link) {
   const [tick, animals, species] = ["tick", "animals", "living"].map((name) => h(`b.${name}`));
-  link.on("frame", ({ frame }) => {
+  link.onCalmly("frame", ({ frame }) => {
     setText(tick, number(frame.tick));
     setText(animals, number(frame.population));
   });
