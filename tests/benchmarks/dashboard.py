@@ -1,5 +1,6 @@
 """The dashboard in Chromium: frames a second, the cost of watching, and how soon it answers."""
 
+import math
 import statistics
 import time
 
@@ -85,7 +86,7 @@ def measure(context, address, name, warm_up):
 
 
 def measure_stock(context, animals):
-    with serving(animals, program=STOCK) as server:
+    with serving(animals, program=STOCK, env={"PYTHONWARNINGS": "ignore"}) as server:
         tab = Tab(context, server.address)
         tab.page.locator("img.widget-image").first.wait_for()
         tab.click("▶")
@@ -104,4 +105,5 @@ def main():
             ours, animals = measure(context, server.address, "meadow", 1000)
             measure(context, server.address, "continent", 10)
         stock = measure_stock(context, animals)
-    print(f"\nAt 100 x 100, Ecology shows {ours / stock:.0f} times the frames of SolaraViz.")
+    ratio = ours / stock if stock else math.inf
+    print(f"\nAt 100 x 100, Ecology shows {ratio:.0f} times the frames of SolaraViz.")

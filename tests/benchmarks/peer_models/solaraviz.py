@@ -10,9 +10,12 @@ if __name__ == "__main__":
 
     serve_application(__spec__.name, 0, lambda address: print(address, flush=True))
 else:
+    import solara
     from mesa.examples.advanced.wolf_sheep import app as example
     from mesa.visualization import SolaraViz, SpaceRenderer, make_plot_component
 
+    # The script that lets panels be dragged would come from the network, so they stand in a row.
+    solara.GridDraggable = lambda items, **_: solara.Row(children=items)
     sheep = int(sys.argv[1]) * 2 // 3
     sizes = {"width": 100, "height": 100, "initial_sheep": sheep, "initial_wolves": sheep // 2}
     stock = {"simulator": type(example.simulator)()} if hasattr(example, "simulator") else {}
