@@ -4,12 +4,12 @@ import pandas as pd
 
 from ecology import Evidence, Exhibit, Picture, estimate_mean
 from ecology_neuro import Array
-from ecology_studies.construction.claims import NAMES, fitness
+from ecology_studies.construction.claims import NAMES, SUCCESS, fitness
 from ecology_studies.construction.settings import MODES
 from ecology_studies.drawing import BAND, BLUE, GREEN, GREY, ORANGE, RED, dots, draw_curve
 
 COLOURS = dict(zip(NAMES, (BLUE, GREEN, ORANGE, RED), strict=True))
-MEASURES = ("fitness", "level_score", "entropy", "specialisation", "neurons")
+TOPS = {"fitness": 1, "level_score": 4, "entropy": 1, "specialisation": 1, "neurons": 12}
 
 # The paper's fitness in percent and its level score, each with half its 95% interval.
 PUBLISHED = {
@@ -31,11 +31,11 @@ PUBLISHED = {
 
 def _curves(data: Evidence) -> Picture:
     picture = Picture(height=9.5)
-    grid = picture.subplots(len(MEASURES), len(MODES), sharex=True, sharey="row")
-    for measure, row in zip(MEASURES, grid, strict=True):
-        row[0].set_ylabel(measure.replace("_", " "))
+    grid = picture.subplots(len(TOPS), len(MODES), sharex=True, sharey="row")
+    for measure, row in zip(TOPS, grid, strict=True):
+        row[0].set(ylabel=measure.replace("_", " "), ylim=(0, 1.05 * TOPS[measure]))
         for mode, axes in zip(MODES, row, strict=True):
-            if measure in MEASURES[:2]:
+            if measure in SUCCESS:
                 draw_curve(axes, data, "random", measure, GREY, lw=1)
             for method, colour in COLOURS.items():
                 draw_curve(axes, data, f"{method}-{mode}", measure, colour, lw=1)

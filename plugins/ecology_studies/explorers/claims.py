@@ -123,6 +123,7 @@ CLAIMS = [
         "none",
         "At 8 levels or more, that run's commonest role is the best specialised group's main type.",
         _top_runs_resemble,
+        "Generalists have no role, and may outnumber every role.",
     ),
     Claim(
         "Scores are normally distributed",
