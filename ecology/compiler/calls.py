@@ -10,7 +10,7 @@ from numba.core import imputils, types
 from numba.core.typing import templates
 from numba.extending import models, register_model
 
-from ecology.compiler.layout import Method, missing
+from ecology.compiler.layout import Method, Position, missing
 from ecology.compiler.row_types import Misuse, RowType, type_of
 
 # Compiles a function for argument types, into the library that is being linked.
@@ -80,7 +80,7 @@ class _RowAttributes(templates.AttributeTemplate):
         member = layout.members.get(name)
         if member is None:
             raise Misuse(missing(layout, name))
-        if isinstance(member, int):
+        if isinstance(member, int | Position):
             return types.int64
         if not isinstance(member, Method):
             return type_of(member, name)

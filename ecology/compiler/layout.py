@@ -29,13 +29,17 @@ class Row:
 
 @dataclass(frozen=True)
 class Slot:
-    """A number, a nested row, or a fixed array of numbers, stored inside the row."""
+    """A number, a nested row, or a fixed array of numbers, stored inside the row.
+
+    Slots of different `region`s never overlap, so a write to one cannot change the other.
+    """
 
     element: "np.dtype[Any] | Layout"
     offset: int
     shape: tuple[int, ...]
     writable: bool
     fixed: bool = False
+    region: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,13 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Position:
+    """A row's index in a table of the root row. It is worked out from the address."""
+
+    table: str
+
+
+@dataclass(frozen=True)
 class Method:
     """A function of the row. A property is called on mention."""
 
@@ -56,7 +67,7 @@ class Method:
     setter: Callable[..., Any] | None = None
 
 
-Member = Slot | Table | Method | int
+Member = Slot | Table | Position | Method | int
 
 
 class Layout:
@@ -100,12 +111,13 @@ class Layout:
         *,
         writable: bool = False,
     ) -> None:
-        """Give a name to bytes that the row already has."""
+        """Name bytes that the row already has. With another type, only copy or prefetch them."""
         element = element if isinstance(element, Layout) else np.dtype(element)
         private = name.startswith("_")
-        self.members[name] = Slot(element, offset, shape, writable or private)
+        slot = Slot(element, offset, shape, writable or private, region=f"{self}: {element}")
+        self.members[name] = slot
         if not (writable or private or name == "world"):
-            self.members[f"_{name}"] = Slot(element, offset, shape, True)
+            self.members[f"_{name}"] = replace(slot, writable=True)
 
     def add_table(self, name: str, element: Any) -> None:
         """Append a table, whose length is the slot `_NAME_length`."""

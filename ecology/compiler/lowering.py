@@ -15,7 +15,7 @@ from ecology.compiler import layout as rows
 from ecology.compiler.blame import is_ours
 from ecology.compiler.calls import CalleeType, compile_callee
 from ecology.compiler.layout import Layout, Method, Slot
-from ecology.compiler.row_types import Misuse, RowType, load, locate, pack, store
+from ecology.compiler.row_types import Misuse, RowType, load, locate, pack, position, store
 
 LINES_PER_FUNCTION = 1 << 20
 _WORD = llvm.IntType(64)
@@ -128,6 +128,10 @@ class Lowering(Lower):
         member = ty.layout.members[name]
         if isinstance(member, int):
             return _WORD(member)
+        if isinstance(member, rows.Position):
+            world = self._read(ty, row, "_world")
+            table = self._read(RowType(ty.layout.root), world, member.table)
+            return position(self.builder, row, table, ty.layout.itemsize)
         if isinstance(member, Method):
             return self._call(member.function, (ty,), [row]) if member.is_property else row
         return load(self.context, self.builder, member, *locate(self.builder, row, member.offset))
@@ -145,7 +149,7 @@ class Lowering(Lower):
         if slot.shape or not slot.writable:
             raise Misuse(rows.read_only(layout, inst.attr))
         at, _ = locate(self.builder, row, slot.offset)
-        store(self.context, self.builder, slot.element, at, value, ty)
+        store(self.context, self.builder, slot, at, value, ty)
 
     def _note_site(self, blocks: list[Any]) -> None:
         for block in blocks:

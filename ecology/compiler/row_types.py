@@ -6,6 +6,7 @@ Numbers widen to 64 bits when read, so compiled arithmetic agrees with Python's.
 
 import math
 import operator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -55,10 +56,11 @@ class RowType(types.Type):
 class ArrayType(types.IterableType):
     """A pointer, a length and the root row. `inner` is the shape of one item."""
 
-    def __init__(self, element: Any, inner: tuple[int, ...], writable: bool, length: int = -1):
-        self.element, self.inner, self.writable, self.length = element, inner, writable, length
-        self.item = Slot(element, 0, inner, writable)
-        super().__init__(f"an array of {element}")
+    def __init__(self, item: Slot, length: int = -1) -> None:
+        self.item, self.length = item, length
+        self.element: Any = item.element
+        self.inner, self.writable = item.shape, item.writable
+        super().__init__(f"an array of {item.element}")
 
     @property
     def key(self) -> tuple[Slot, int]:
@@ -99,9 +101,9 @@ _struct_model(
 def type_of(member: Slot | Table, name: str = "") -> Any:
     """Return the Numba type that reading a member gives."""
     if isinstance(member, Table):
-        return ArrayType(member.element, (), name.startswith("_"))
+        return ArrayType(Slot(member.element, 0, (), name.startswith("_"), region=name))
     if member.shape:
-        return ArrayType(member.element, member.shape[1:], member.writable, member.shape[0])
+        return ArrayType(replace(member, offset=0, shape=member.shape[1:]), member.shape[0])
     if isinstance(member.element, Layout):
         return RowType(member.element)
     return {"i": types.int64, "f": types.float64, "b": types.boolean}[member.element.kind]
@@ -139,12 +141,28 @@ def _load(builder: Any, pointer: Any, member: Slot | Table) -> Any:
     value = builder.load(pointer)
     if member.fixed:
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
-    return value
+    return _in_region(builder, value, member.region if isinstance(member, Slot) else "")
 
 
-def store(context: Any, builder: Any, dtype: np.dtype[Any], at: Any, value: Any, ty: Any) -> None:
+def _in_region(builder: Any, access: Any, region: str) -> Any:
+    """Tell LLVM what a load or a store cannot overlap, as a C compiler does with types."""
+    if region:
+        note = builder.module.add_metadata
+        kind = note([region, note(["ecology"]), _WORD(0)])
+        access.set_metadata("tbaa", note([kind, kind, _WORD(0)]))
+    return access
+
+
+def position(builder: Any, row: Any, table: Any, itemsize: int) -> Any:
+    """Emit the index of a row in its table."""
+    at, start = (builder.ptrtoint(builder.extract_value(value, 0), _WORD) for value in (row, table))
+    return builder.udiv(builder.sub(at, start), _WORD(itemsize), flags=["exact"])
+
+
+def store(context: Any, builder: Any, slot: Slot, at: Any, value: Any, ty: Any) -> None:
     """Emit the write of a number, which must fit."""
-    wide, stored = type_of(Slot(dtype, 0, (), True)), from_dtype(dtype)
+    dtype: Any = slot.element
+    wide, stored = type_of(slot), from_dtype(dtype)
     if not isinstance(ty, types.Integer | types.Float | types.Boolean):
         raise Misuse(f"a field holds numbers, not {ty}.")
     if dtype.kind == "i" and isinstance(ty, types.Float):
@@ -157,7 +175,8 @@ def store(context: Any, builder: Any, dtype: np.dtype[Any], at: Any, value: Any,
     if dtype.kind == "i" and dtype.itemsize < 8:
         changed = builder.icmp_signed("!=", builder.sext(narrow, _WORD), value)
         fail_if(context, builder, changed, OverflowError, rows.TOO_LARGE)
-    context.pack_value(builder, stored, narrow, _pointer(context, builder, stored, at))
+    data = context.data_model_manager[stored].as_data(builder, narrow)
+    _in_region(builder, builder.store(data, _pointer(context, builder, stored, at)), slot.region)
 
 
 def fail_if(context: Any, builder: Any, wrong: Any, error: type, message: str) -> None:
@@ -187,7 +206,7 @@ def _locate_item(context: Any, builder: Any, ty: ArrayType, array: Any, index: A
     # As an unsigned number, a negative index is out of range too.
     outside = builder.icmp_unsigned(">=", index, _length(builder, ty, array))
     fail_if(context, builder, outside, IndexError, rows.OUT_OF_RANGE)
-    return locate(builder, array, builder.mul(index, _WORD(_stride(ty))))
+    return locate(builder, array, builder.mul(index, _WORD(_stride(ty)), flags=["nuw"]))
 
 
 def _length(builder: Any, ty: ArrayType, array: Any) -> Any:
@@ -224,7 +243,7 @@ def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
     if not ty.writable or ty.inner or isinstance(ty.element, Layout):
         raise Misuse("this array cannot be assigned to.")
     at, _ = _locate_item(context, builder, ty, *args[:2])
-    store(context, builder, ty.element, at, args[2], signature.args[2])
+    store(context, builder, ty.item, at, args[2], signature.args[2])
 
 
 def _comparing(op: Any, sign: str) -> None:
@@ -321,6 +340,7 @@ def _positive_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any
     at, _ = _locate_item(context, builder, ty, array, start)
     lanes = ir.VectorType(ir.IntType(8 * ty.element.itemsize), rows.LANES)
     values = builder.load(builder.bitcast(at, lanes.as_pointer()), align=1)
+    _in_region(builder, values, ty.item.region)
     flags = builder.icmp_signed(">", values, ir.Constant(lanes, None))
     return builder.zext(builder.bitcast(flags, ir.IntType(rows.LANES)), _WORD)
 

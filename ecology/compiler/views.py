@@ -147,6 +147,8 @@ class Views:
                 member.offset,
             )
             return property(lambda row: read(row.MEMORY, row.AT + offset, row._world))
+        if isinstance(member, rows.Position):
+            return property(lambda row: row.AT // row._world.TABLES[member.table].itemsize)
         if isinstance(member, Table):
 
             def table(row: Any) -> ArrayView:

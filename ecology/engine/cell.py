@@ -16,10 +16,18 @@ NEST = -1  # kept for an animal that is born at the end of the tick
 class Cell(Row):
     """A place. Each layer that a part declares is here too."""
 
-    x: int
-    y: int
     seed: Any
     """The item that regrows here, or 0."""
+
+    @property
+    def x(self) -> int:
+        """Its column, from the west."""
+        return self._index // self._world.height
+
+    @property
+    def y(self) -> int:
+        """Its row, from the south."""
+        return self._index - self.x * self._world.height
 
     @property
     def terrain(self) -> Any:

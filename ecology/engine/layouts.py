@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ecology import limits
-from ecology.compiler.layout import Layout
+from ecology.compiler.layout import Layout, Position
 from ecology.engine.animal import Animal
 from ecology.engine.cell import Cell
 from ecology.engine.target import Target
@@ -71,7 +71,7 @@ class Layouts:
 
     def _cell(self) -> Layout:
         cell = Layout("a cell", Cell, self.world)
-        _add(cell, _index="i4", x="i2", y="i2")
+        cell.members["_index"] = Position("_cells")
         cell.add("seed", "i1", writable=True)
         for layer in self._catalogue.layers.values():
             self._declare(cell, layer, lambda part: part.layers, ("empty", "agents", "capacity"))

@@ -260,8 +260,6 @@ class State:
         area, shape = self.width * self.height, (self.width, self.height)
         self._share(_cells=self.allocate("_cells", area))
         rows = self._tables["_cells"].reshape(shape)
-        rows["x"], rows["y"] = np.ogrid[: self.width, : self.height]
-        rows["_index"] = np.arange(area, dtype=np.int32).reshape(shape)
         for layer in self.catalogue.layers.values():
             rows[layer.name] = layer.default
         layers = {name: rows[name] for name in ("seed", *self.catalogue.layers)}

@@ -46,7 +46,7 @@ def is_ready(me: Animal, target: Target, world: World) -> bool:
 
 
 def is_grassy(me: Animal, target: Target, world: World) -> bool:
-    return target.is_ground & (world.tick >= target.cell.grass_from)
+    return target.is_ground & (world.tick >= me.cell.grass_from)
 
 
 _OUTCLASS = Setting(
