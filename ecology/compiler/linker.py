@@ -10,7 +10,7 @@ from typing import Any
 from numba.core import compiler, config, typed_passes, untyped_passes
 from numba.core.compiler_machinery import register_pass
 
-from ecology.compiler import diagnosis
+from ecology.compiler import diagnosis, operations  # noqa: F401 (it registers itself)
 from ecology.compiler.calls import compile_callee
 from ecology.compiler.lowering import Lowering
 from ecology.compiler.row_types import Misuse
