@@ -166,6 +166,10 @@ def missing(layout: Layout, name: str) -> str:
     """Return the message for a member that does not exist."""
     if name.startswith("_"):
         return f"{layout.name} will not do here. For its animal or cell, add .animal or .cell."
+    for outer, slot in layout.members.items():
+        inner = slot.element if isinstance(slot, Slot) else None
+        if outer in layout.public and isinstance(inner, Layout) and name in inner.public:
+            return f'{layout.name} has no "{name}". Did you mean "{outer}.{name}"?'
     listing = f" Declare it on a part, or use one of: {', '.join(layout.public)}."
     return f'{layout.name} has no "{name}".{did_you_mean(name, layout.public) or listing}'
 

@@ -73,8 +73,13 @@ class Cell(Row):
             raise ValueError("this cell holds no animal; ask cell.has_animal first")
         return self._world._animals[self._world._occupants[self._index]]
 
+    def has_cell_at(self, dx: int, dy: int) -> bool:
+        """Tell whether an offset lies on the map. On a wrap-around world every offset does."""
+        world = self._world
+        return world.torus or (0 <= self.x + dx < world.width and 0 <= self.y + dy < world.height)
+
     def at(self, dx: int, dy: int) -> Cell:
-        """Return the cell at an offset. Past the edge of a walled world, that is the edge."""
+        """Return the cell at an offset."""
         world = self._world
         x = world._wrapped(self.x + dx, world.width)
         y = world._wrapped(self.y + dy, world.height)
@@ -85,7 +90,7 @@ class Cell(Row):
         """Tell whether a step leads from here to the next cell, were no animal standing there."""
         if (abs(dx) > 1) | (abs(dy) > 1):
             raise ValueError("a step is -1, 0 or 1 in each direction")
+        if not self.has_cell_at(dx, dy):
+            return False
         world, other = self._world, self.at(dx, dy)
-        is_on_map = world.torus or (other.x == self.x + dx and other.y == self.y + dy)
-        is_shut = other.is_barrier or world._is_walled_off(self.x, self.y, other.x, other.y)
-        return is_on_map and not is_shut
+        return not (other.is_barrier or world._is_walled_off(self.x, self.y, other.x, other.y))

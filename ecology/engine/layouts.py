@@ -83,6 +83,7 @@ class Layouts:
         _add(target, _index="i8", _row="i8", dx="i8", dy="i8", distance="i8", item="i8")
         _add(target, is_adjacent="?", is_unknown="?", _is_missed="?")
         target.add("note", "i8", writable=True)
+        target.overlay("_whole", "i1", 0, (target.itemsize,))
         terrain = self._plain("the ground", passable="?")
         for setting in self._catalogue.terrain_properties.values():
             terrain.add(setting.name, *_setting_slot(setting))

@@ -49,7 +49,7 @@ class Worker:
         self.tables: dict[str, np.ndarray] = {}
         self.world = views.root(layout, self.row, self.tables)
         self._address = self.row.ctypes.data
-        in_view = (2 * state.reach + 1) ** 2 + 1
+        in_view = (2 * state.reach + 1) ** 2 + 2  # one spare for `look`, and one for `perform`
         targets = state.allocate("targets", in_view)
         self.attach(_all_targets=targets, targets=targets)
         self.row["_targets_length"] = 0

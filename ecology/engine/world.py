@@ -53,13 +53,16 @@ class World(Row):
 
     def perform(self, behaviour: int, me: Animal, target: Target) -> float:
         """Run a behaviour and return its feedback. If what it needs does not hold, return -1."""
+        # The behaviour gets a copy, because a `look` of its own would overwrite the original.
+        aim = self._all_targets[len(self._all_targets) - 1]
+        aim._whole.copy_from(target._whole)
         me._behaviour = behaviour
         me._aim_x = target.dx
         me._aim_y = target.dy
-        feedback = self._act(behaviour, me, target)
+        feedback = self._act(behaviour, me, aim)
         feedback = 1.0 if feedback > 1 else -1.0 if feedback < -1 else feedback
         me._feedback = feedback
-        self._after_action(me, target)
+        self._after_action(me, aim)
         return feedback
 
     def mating_chance(self, a: Animal, b: Animal) -> float:
@@ -78,7 +81,9 @@ class World(Row):
         """Return the coordinate on the map that is meant by one which may lie off it."""
         if 0 <= place < side:
             return place
-        return place % side if self.torus else 0 if place < 0 else side - 1
+        if not self.torus:
+            raise ValueError("this is off the map; ask cell.has_cell_at(dx, dy) first")
+        return place % side
 
     def _shortest(self, offset: int, side: int) -> int:
         """Return an offset the short way round."""

@@ -10,6 +10,7 @@ from ecology import EcologyError, PluginError
 
 FAULTS = {
     "out of reach": ("me.hits = me.cell.at(9, 0).x", "declare a larger `reach`"),
+    "off the map": ("me.hits = me.cell.at(0, -2).x", "ask cell.has_cell_at(dx, dy) first"),
     "sight past the reach": ("me.look(9)", "declare a larger `reach`"),
     "index too large": ("me.marks[me.size + 3] = 1", "from 0 to the length less one"),
     "negative index": ("me.hits = me.genome[me.size - 1]", "negative indices"),
