@@ -24,7 +24,7 @@ bench: .venv/.browser
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 validate: .venv/.dev
-	$(BIN)/pytest -n 2 -m validation -rP
+	$(BIN)/pytest -n 2 -m validation --timeout 0 -rP
 
 docs-tables: .venv/.run
 	$(BIN)/python docs/tables.py

@@ -20,6 +20,7 @@ from ecology.compiler.row_types import Misuse, RowType, load, locate, pack, posi
 LINES_PER_FUNCTION = 1 << 20
 _WORD = llvm.IntType(64)
 _SITE = "ecology_fault_site"
+_PRINTABLE = (types.Number, types.Boolean, types.StringLiteral, types.UnicodeType, types.NoneType)
 
 # Compiled code has no tracebacks, so the innermost plugin function notes its line here.
 fault_site = ctypes.c_int64()
@@ -95,6 +96,18 @@ class Lowering(Lower):
                 checks.check_answer(self.context, self.builder, value)
             return self.context.cast(self.builder, value, result, resty)
         return super().lower_binop(resty, expr, op)
+
+    def lower_print(self, inst: Any) -> None:
+        """Print with no Numba environment. A callee has none, and would fail holding the GIL."""
+        for ty in self.fndesc.calltypes[inst].args:
+            for part in ty if isinstance(ty, types.BaseTuple) else [ty]:
+                if not isinstance(part, _PRINTABLE):
+                    raise Misuse("print() takes numbers and text, as in print('size', me.size).")
+        self.context.get_env_manager = lambda builder: None
+        try:
+            super().lower_print(inst)
+        finally:
+            del self.context.get_env_manager
 
     def _checked_call(self, resty: Any, expr: Any) -> Any:
         """Lower a plugin's call of a built-in function, or of one from `math` or NumPy."""
