@@ -2,8 +2,8 @@
 
 import io
 import re
-import shutil
 import tempfile
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -38,9 +38,16 @@ def run_archive(session: Session) -> Download:
     """Return the run folder, zipped."""
     with session.working("Writing the run folder"), tempfile.TemporaryDirectory() as folder:
         stem = _stem(session)
-        save_run(session.model, Path(folder, stem))
-        archive = shutil.make_archive(str(Path(folder, stem)), "zip", folder, stem)
-        return f"{stem}.zip", Path(archive).read_bytes()
+        return f"{stem}.zip", zipped(save_run(session.model, Path(folder, stem)))
+
+
+def zipped(folder: Path) -> bytes:
+    """Return a zip that holds a folder."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path in sorted(folder.rglob("*")):
+            archive.write(path, path.relative_to(folder.parent))
+    return content.getvalue()
 
 
 def figure(session: Session, name: str) -> Download:

@@ -1,19 +1,24 @@
 """Opening a file from anyone. It can name no other file, and cannot choose code to run."""
 
 import io
+import re
 import tempfile
 import zipfile
 import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from ecology import limits
 from ecology.dashboard.session import Session
-from ecology.errors import EcologyError, RunFolderError
+from ecology.errors import EcologyError, RunFolderError, unknown
+from ecology.experiments.schema import Experiment
 from ecology.plugins.loading import load_extras
 from ecology.results.checkpoint import read_checkpoint
 from ecology.results.folder import CHECKPOINT
-from ecology.scenario.files import parse_scenario, stored_scenario
-from ecology.scenario.images import data_uri
+from ecology.scenario.files import bundled_scenarios, parse_scenario, stored_scenario
+from ecology.scenario.images import data_uri, inline
+from ecology.scenario.source import Place, Source
 
 UPLOAD_BYTES = limits.SCENARIO_BYTES
 UNPACKED_BYTES = 2**30
@@ -22,9 +27,7 @@ ENDINGS = (".toml", ".png", ".zip", ".npz")
 
 def open_upload(session: Session, name: str, content: bytes) -> None:
     """Open a scenario (.toml), a map (.png), a zipped run folder (.zip) or a checkpoint (.npz)."""
-    file = PurePosixPath(PurePosixPath(name.replace("\\", "/")).name)
-    if len(content) > UPLOAD_BYTES:
-        raise EcologyError(f"{file}: the limit for an upload is {UPLOAD_BYTES // 2**20} MB.")
+    file = _checked_name(name, content)
     match file.suffix.casefold():
         case ".toml":
             session.open(parse_scenario(content, file.name))
@@ -35,6 +38,44 @@ def open_upload(session: Session, name: str, content: bytes) -> None:
             _open_run(session, file.name, content)
         case _:
             raise EcologyError(f"{file}: choose a file that ends in {', '.join(ENDINGS)}.")
+
+
+def uploaded_experiment(name: str, content: bytes, plugins: Iterable[Any] = ()) -> Experiment:
+    """Return the experiment in an upload. Its scenarios must be bundled ones, or tables."""
+    source = Source.decode(_checked_name(name, content).name, content)
+    experiment = Experiment.from_data(source.parse(), source)
+    scenarios: dict[Place, Any] = {("scenario",): experiment.scenario}
+    for label, treatment in experiment.treatments.items():
+        scenarios["treatments", label, "scenario"] = treatment.scenario
+    bundled = bundled_scenarios(plugins)
+    for place, scenario in scenarios.items():
+        if isinstance(scenario, str) and scenario.casefold() not in bundled:
+            advice = "\n  An upload cannot name a file, but it can hold a scenario as a table."
+            raise source.error(place, unknown("scenario", scenario, bundled) + advice)
+    for place, reference in _images_in(experiment.to_data()):
+        try:
+            inline(reference, None)
+        except ValueError as error:
+            raise source.error(place, str(error)) from None
+    return experiment
+
+
+def _images_in(value: Any, place: Place = ()) -> Iterator[tuple[Place, str]]:
+    """Yield each text that could become a map or an image, however its key is written."""
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _images_in(item, (*place, key))
+    elif isinstance(value, str):
+        words = re.findall(r"\w+", " ".join(key for key in place if isinstance(key, str)))
+        if words[-1] in ("map", "image"):
+            yield place, value
+
+
+def _checked_name(name: str, content: bytes) -> PurePosixPath:
+    file = PurePosixPath(PurePosixPath(name.replace("\\", "/")).name)
+    if len(content) > UPLOAD_BYTES:
+        raise EcologyError(f"{file}: the limit for an upload is {UPLOAD_BYTES // 2**20} MB.")
+    return file
 
 
 def _open_run(session: Session, name: str, content: bytes) -> None:

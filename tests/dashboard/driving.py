@@ -42,7 +42,8 @@ class Tab:
 
     def __init__(self, context, address):
         self.page, self.faults = context.new_page(), []
-        page, own = self.page, (address, f"blob:{address}", "data:")
+        origin = re.match(r"http://[^/]+", address)[0]
+        page, own = self.page, (origin, f"blob:{origin}", "data:")
         page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("request", lambda r: r.url.startswith(own) or self.faults.append(r.url))

@@ -61,7 +61,7 @@ class Choice:
 def SettingsForm(choice: Choice, on_edits: Callable[[dict[str, Any]], None]) -> None:
     """A field for each setting, with its meaning and its origin."""
     schema, unedited = choice.study.settings.model_json_schema()["properties"], choice.unedited
-    with solara.Div(classes=["study-settings"]):
+    with solara.Div(classes=["sheet-settings"]):
         for name, own in unedited.items():
 
             def edit(value: str, name: str = name) -> None:

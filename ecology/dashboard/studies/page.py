@@ -8,11 +8,11 @@ from typing import Any
 
 import solara
 
+from ecology.dashboard.sheets import Sheet, card, controls, error_box, text
 from ecology.dashboard.studies.claims import Claims
 from ecology.dashboard.studies.form import Choice, SettingsForm
 from ecology.dashboard.studies.projector import Projector, View
 from ecology.dashboard.studies.replicate import Replicate
-from ecology.dashboard.widget import WEB
 from ecology.errors import EcologyError
 from ecology.plugins.papers import FULL, PublishedStudy
 from ecology.studies.running import published_studies
@@ -40,11 +40,9 @@ def study_routes(plugins: Sequence[Path]) -> list[solara.Route]:
 @solara.component
 def StudyPage(study: PublishedStudy, plugins: Sequence[Path]) -> None:
     """All that there is on one study."""
-    with solara.v.ThemeProvider(light=True), solara.Div(classes=["study"]):
-        solara.Style((WEB / "study.css").read_text(encoding="utf-8"))
-        _text("h1", study.title)
-        _text("p", study.help)
-        _text("p", f"After {study.source}.", "hint")
+    with Sheet(study.title):
+        text("p", study.help)
+        text("p", f"After {study.source}.", "hint")
         Watching(study)
         Claims(study, plugins)
 
@@ -66,8 +64,8 @@ def Watching(study: PublishedStudy) -> None:
             set_mistake("")
             set_runs([run, *runs[:_MOST_EARLIER]])
 
-    with solara.Div(classes=["study-card"]):
-        with solara.Div(classes=["study-controls"]):
+    with card():
+        with controls():
             solara.v.Autocomplete(
                 label="Treatment",
                 items=list(study.presets[FULL]["treatments"]),
@@ -81,13 +79,12 @@ def Watching(study: PublishedStudy) -> None:
                 on_v_model=lambda seed: set_choice(replace(choice, seed=seed)),
                 hide_details=True,
             )
-            solara.Button("Start again" if runs else "Start", start, classes=["study-start"])
+            solara.Button("Start again" if runs else "Start", start, classes=["sheet-start"])
             edited = f" ({len(choice.edits)} changed)" if choice.edits else ""
             solara.Button(f"Settings{edited}", lambda: set_editing(not is_editing), text=True)
         if is_editing:
             SettingsForm(choice, lambda edits: set_choice(replace(choice, edits=edits)))
-        if mistake:
-            _text("pre", mistake, "study-error")
+        error_box(mistake)
     if runs:
         Screen(runs[0], runs[1:]).key(str(id(runs[0])))
 
@@ -114,35 +111,30 @@ def Screen(run: Replicate, earlier: Sequence[Replicate]) -> None:
             set_playing(False)
 
     solara.use_thread(project, dependencies=[], intrusive_cancel=False)
-    if view.error:
-        _text("pre", view.error, "study-error")
+    error_box(view.error)
     step = run.study.step
-    with solara.Div(classes=["study-screens"]):
-        with solara.Div(classes=["study-card"]):
+    with solara.Div(classes=["sheet-screens"]):
+        with card():
             progress = f"{step.capitalize()} {view.steps:,} of {run.total_steps:,}"
-            _text("h2", progress if view.steps else "Starting. The first time, this compiles.")
+            text("h2", progress if view.steps else "Starting. The first time, this compiles.")
             _picture(view.chart, "chart")
             if not run.is_over:
                 action = run.runner.pause if view.is_running else run.runner.play
                 solara.Button("Pause" if view.is_running else "Go on", action, outlined=True)
         if view.film:
-            with solara.Div(classes=["study-card"]):
-                _text("h2", f"Replay of {step} {view.shown:,}")
+            with card():
+                text("h2", f"Replay of {step} {view.shown:,}")
                 _picture(view.film, "replay")
-                with solara.Div(classes=["study-controls"]):
+                with controls():
                     label = "Hold" if is_playing else "Play"
                     solara.Button(label, lambda: set_playing(not is_playing), outlined=True)
                     solara.v.Slider(
                         v_model=view.frame, max=view.frames - 1, hide_details=True, on_v_model=seek
                     )
-                _text("p", view.caption, "hint")
-            with solara.Div(classes=["study-card"]):
-                _text("h2", "At a glance")
+                text("p", view.caption, "hint")
+            with card():
+                text("h2", "At a glance")
                 _picture(view.overview, "overview")
-
-
-def _text(tag: str, text: str, kind: str = "") -> None:
-    solara.v.Html(tag=tag, children=[text], class_=kind)
 
 
 def _picture(uri: str, alt: str) -> None:
