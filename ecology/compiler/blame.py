@@ -11,11 +11,13 @@ from ecology.errors import PluginError
 
 GENERATED = "<ecology "
 _PACKAGE = Path(__file__).parents[1]
+_NO_ANSWER = "Ask first whether the function has an answer for this number."
 _REMEDIES = (
     ("ZeroDivisionError", "Ask first whether the divisor is 0, as an allele often is."),
     ("index", "An index is a whole number from 0 to the length less one."),
     ("as an integer", "An index or a count is a whole number: use int() or //."),
-    ("math ", "Ask first whether the function has an answer for this number."),
+    ("math ", _NO_ANSWER),
+    ("ValueError: expected a", _NO_ANSWER),  # as newer Pythons put it
     ("UnboundLocalError", "Give it a value before the if or the loop."),
     ("None", "Ask first whether it is None."),
     ("not callable", "Only functions and methods take brackets."),

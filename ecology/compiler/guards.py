@@ -72,14 +72,17 @@ def _with_result_checked(
 
 
 def _while_loops(code: CodeType) -> set[int]:
-    """Return the offsets that backward jumps lead to, except in `for` loops."""
+    """Return both ends of each backward jump, except in `for` loops.
+
+    A loop on one line is traced at the jump by newer Pythons, and at its target by 3.11.
+    """
     steps = list(dis.get_instructions(code))
     landing, following = {}, ""
     for step in reversed(steps):
         following = following if step.opname == "EXTENDED_ARG" else step.opname
         landing[step.offset] = following
-    backward = (step.argval for step in steps if "JUMP_BACKWARD" in step.opname)
-    return {offset for offset in backward if landing[offset] != "FOR_ITER"}
+    jumps = ((step.offset, step.argval) for step in steps if "JUMP_BACKWARD" in step.opname)
+    return {end for jump in jumps if landing[jump[1]] != "FOR_ITER" for end in jump}
 
 
 def _with_loops_counted(function: FunctionType, heads: set[int]) -> Callable[..., Any]:
