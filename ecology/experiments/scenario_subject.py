@@ -258,7 +258,7 @@ def _placed(
     experiment: Experiment, error: ScenarioError, places: Mapping[str, Place], otherwise: Place
 ) -> ScenarioError:
     """Return a scenario's error, pointing at the key of the experiment that caused it."""
-    _, is_from_key, rest = str(error).partition(": --set ")
+    _, is_from_key, rest = str(error).partition(": override ")
     key, _, message = rest.partition(": ")
     if not is_from_key or not places:
         return experiment.error(otherwise, rest or str(error))

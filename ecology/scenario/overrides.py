@@ -40,7 +40,7 @@ def override(data: dict[str, Any], overrides: Mapping[str, Any], source: Source)
                 holder = holder.setdefault(step, {}) if is_table else holder[place[-1]]
             place = (*place, _find(holder, last))
         except LookupError as error:
-            raise ScenarioError(f"{source.file}: --set {key}: {error.args[0]}") from None
+            raise ScenarioError(f"{source.file}: override {key}: {error.args[0]}") from None
         holder[place[-1]] = source.fold(value)
         if place[0] == "paint" and len(place) == 3 and isinstance(holder, dict):
             for rival in (k for pair in ALTERNATIVES if last in pair for k in pair - {last}):

@@ -18,7 +18,7 @@ _LONGEST_SEARCH = 500_000  # characters; in a longer file an error gives the key
 
 @dataclass(frozen=True)
 class Source:
-    """A file's name and text, and the places that `--set` has overridden."""
+    """A file's name and text, and the places that have been overridden."""
 
     file: str = "scenario"
     text: str = ""
@@ -80,7 +80,7 @@ class Source:
         """Return an error that names the file, the line and the key."""
         key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place)[1:]
         if any(place[: len(o)] == o or (o[: len(place)] == place != ()) for o in self.overridden):
-            return ScenarioError(f"{self.file}: --set {key}: {message}")
+            return ScenarioError(f"{self.file}: override {key}: {message}")
         line = self._line_of(place)
         where = f"{self.file}, line {line}" if line else self.file
         return ScenarioError(f"{where}: {key}: {message}" if key else f"{where}: {message}")

@@ -80,12 +80,12 @@ def test_a_mistake_in_a_file(quick_cli, tmp_path, text):
 @pytest.mark.parametrize(
     ("assignment", "words"),
     [
-        ("world.widht=5", '--set world.widht: unknown key "widht". Did you mean "width"'),
-        ("wrld.width=5", '--set wrld: unknown key "wrld". Did you mean "world"'),
-        ("world.width=wide", "--set world.width: 'wide' is not allowed. It must be a whole"),
+        ("world.widht=5", 'override world.widht: unknown key "widht". Did you mean "width"'),
+        ("wrld.width=5", 'override wrld: unknown key "wrld". Did you mean "world"'),
+        ("world.width=wide", "override world.width: 'wide' is not allowed. It must be a whole"),
         ("world.width.x=1", "is a single value"),
         ("world.width", "KEY=VALUE"),
-        ("food.shrub=", "--set food.shrub: '' is not allowed"),
+        ("food.shrub=", "override food.shrub: '' is not allowed"),
         ("paint.rivr.skip=true", 'Did you mean "river"'),
         ("paint.99.skip=true", "allowed: 0, 1"),
         ("paint.river.area=[0,0,5000,5]", "is not allowed. [x0, y0, x1, y1] needs"),
