@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint bench validate docs-tables format-1-run
+.PHONY: run test lint bench validate docs docs-tables format-1-run
 
 run: .venv/.run
 	$(BIN)/ecology run river
@@ -25,6 +25,10 @@ bench: .venv/.browser
 
 validate: .venv/.dev
 	$(BIN)/pytest -n 2 -m validation --timeout 0 -rP
+
+# Open site/index.html. Its search needs a server, such as `zensical serve`.
+docs: .venv/.dev
+	$(BIN)/zensical build --strict --clean
 
 docs-tables: .venv/.run
 	$(BIN)/python docs/tables.py

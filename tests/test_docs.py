@@ -1,6 +1,6 @@
-"""Every ```python and ```toml example in the README and the manual is run.
+"""Every ```python and ```toml example in the README and the manual is run, as is the notebook.
 
-To write one:
+To write an example:
 - A page's examples run in order, in one namespace and one empty folder. Keep them to a second or
   two; each new set of compiled parts costs a compile, so prefer `interpret=True` or `TinyWorld`.
 - A ```toml example is checked as an experiment if it has a `scenario` key, and else as a scenario.
@@ -15,6 +15,8 @@ import runpy
 import tomllib
 from pathlib import Path
 
+import nbclient
+import nbformat
 import pytest
 
 import ecology
@@ -69,3 +71,30 @@ def test_the_reference_tables_are_those_of_the_code():
     script = runpy.run_path(str(ROOT / "docs" / "tables.py"))
     text = script["PAGE"].read_text(encoding="utf-8")
     assert script["refreshed"](text) == text, "run `make docs-tables`"
+
+
+def test_the_notebook_goes_from_a_run_to_a_figure(tmp_path):
+    notebook = nbformat.read(ROOT / "docs" / "run-to-figure.ipynb", as_version=4)
+    assert not any(cell.get("outputs") for cell in notebook.cells), "store it without outputs"
+    (parameters,) = (cell for cell in notebook.cells if "tags" in cell.metadata)
+    parameters.source += "\nTICKS = 400"
+    nbclient.execute(notebook, cwd=str(tmp_path))
+    shown = [
+        output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])
+    ]
+    assert sum("image/png" in data for data in shown) == 2
+    assert (tmp_path / "size-by-bank.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.validation
+@pytest.mark.parametrize(
+    ("seed", "ground", "winner", "species"),
+    [(1, "grass", "green", 2), (1, "tarmac", "grey", 2), (2, "grass", "grey", 1)],
+)
+def test_the_seeds_in_the_lesson_on_camouflage_do_what_it_says(seed, ground, winner, species):
+    model = ecology.EcologyModel("camouflage", seed)
+    model.paint(terrain=ground)
+    model.run_model()
+    commonest = model.survey().animals["colour"].mode()[0]
+    assert model.catalogue.genes["colour"].labels[commonest] == winner
+    assert len(model.survey().living) == species
