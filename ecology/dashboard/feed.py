@@ -16,6 +16,8 @@ from ecology.model.model import EcologyModel
 
 Message = tuple[dict[str, Any], list[bytes]]
 _HEARTBEAT = 1.0  # seconds
+_MOST_FRAMES = 60  # a second, as on most screens
+_MOST_CELLS = 2_900_000  # a second: a large world needs every core, and so gets fewer frames
 
 
 class View(BaseModel, frozen=True):
@@ -39,27 +41,29 @@ class _Topic:
     tell: Callable[[EcologyModel], Any]
     depends_on: tuple[str, ...] = ()
     interval: float = 0.4
-    share: float = 0.03
+    share: float = 0.01
     _told: tuple[Any, ...] = field(default=(None, None), init=False)
-    _due: float = field(default=0.0, init=False)
+    due: float = field(default=0.0, init=False)
 
     def is_due(self, session: Session, view: View) -> bool:
         asked, tick = self._key(session, view)
-        is_time = not session.playing or time.monotonic() >= self._due
+        is_time = not session.playing or time.monotonic() >= self.due
         return asked != self._told[0] or (tick != self._told[1] and is_time)
 
     def take(self, session: Session, view: View) -> Any:
-        with session.held() as model:
-            if session.activity:  # a long job has the model to itself
-                return None
-            began, started = time.monotonic(), time.thread_time()
-            self._told = self._key(session, view)
-            told = self.tell(model)
-            self._due = began + max(self.interval, (time.thread_time() - started) / self.share)
+        """Call it with the model held."""
+        began, started = time.monotonic(), time.thread_time()
+        self._told = self._key(session, view)
+        told = self.tell(session.model)
+        gap = max(self.interval, (time.thread_time() - started) / self.share)
+        # The beat is kept, so that the wait for the end of a tick does not add to each gap.
+        self.due = min(max(self.due, began - 0.8 * gap), began) + gap
         return told
 
     def _key(self, session: Session, view: View) -> tuple[Any, ...]:
-        return (session.revision, *(getattr(view, n) for n in self.depends_on)), session.model.tick
+        asked = [getattr(view, name) for name in self.depends_on]
+        is_live = any(asked) or not self.depends_on  # with nothing asked for, time changes nothing
+        return (session.revision, *asked), session.model.tick if is_live else None
 
 
 class Feed:
@@ -76,13 +80,18 @@ class Feed:
         self._known: dict[str, Any] = {}
         self._revision, self._last_heard = -1, 0.0
         watched = ("window", "colour_by", "shade_by", "animals")
-        self._map = _Topic(self._frame, watched, interval=1 / 42, share=0.12)
+        self._map = _Topic(self._frame, watched, interval=1 / _MOST_FRAMES, share=0.1)
         self._details = [
-            _Topic(self._animals, ("animals",), interval=0.15),
+            _Topic(self._animals, ("animals",), interval=0.15, share=0.03),
             _Topic(self._charts, ("chart", "population_by", "scattered", "species")),
             _Topic(self._forms, interval=1.0),
             _Topic(self._hash, ("wants_hash",)),
         ]
+
+    @property
+    def seconds_to_frame(self) -> float:
+        """How long a world that plays has until its next frame."""
+        return self._map.due - time.monotonic()
 
     def updates(self) -> Iterator[Message]:
         """Yield nothing if there is no news; else the status with the map, and then details."""
@@ -90,16 +99,26 @@ class Feed:
         is_readable = session.is_open and not session.activity
         has_frame = is_readable and self._map.is_due(session, view)
         details = [topic for topic in self._details if is_readable and topic.is_due(session, view)]
-        news, buffers = (has_frame and self._map.take(session, view)) or ({}, [])
+        news, buffers = next(iter(self._take([self._map] * has_frame, view)), ({}, []))
         status = self._status()
         is_quiet = status == self._known.get("status")
         if not (news or details) and is_quiet and time.monotonic() < self._last_heard + _HEARTBEAT:
             return
         self._known["status"], self._last_heard = status, time.monotonic()
         yield news | {"status": status}, buffers
-        for topic in details:
-            if changed := self._unknown(topic.take(session, view) or {}):
+        for told in self._take(details, view):
+            if changed := self._unknown(told):
                 yield changed, []
+
+    def _take(self, topics: list[_Topic], view: View) -> list[Any]:
+        """They are taken in one gap between ticks, because a large world has few gaps."""
+        session = self.session
+
+        def look(_: EcologyModel) -> list[Any]:
+            # A long job has the model to itself.
+            return [] if session.activity else [topic.take(session, view) for topic in topics]
+
+        return session.read(look) if topics else []
 
     def _unknown(self, news: dict[str, Any]) -> dict[str, Any]:
         changed = {key: value for key, value in news.items() if self._known.get(key, ()) != value}
@@ -124,6 +143,8 @@ class Feed:
             self._revision, self._agents = self.session.revision, {}
             news = self._unknown({"world": forms.describe_world(model)})
         header, buffers = map_frame(model, view.window, view.colour_by, view.shade_by).message()
+        cells = header["columns"] * header["rows"]
+        self._map.interval = max(1 / _MOST_FRAMES, cells / _MOST_CELLS)
         header |= {
             "tick": model.tick,
             "horizon": self.session.horizon,

@@ -33,10 +33,20 @@ class MapFrame:
     shade_range: tuple[float, float] | None
 
     def message(self) -> tuple[dict[str, Any], list[bytes]]:
-        """Return a header and the planes' bytes."""
-        columns, rows = self.planes["terrain"].shape
-        header = vars(self) | {"planes": list(self.planes), "columns": columns, "rows": rows}
-        return header, [plane.tobytes() for plane in self.planes.values()]
+        """Return a header and the planes' bytes.
+
+        Each byte costs the browser time, so animal, terrain and item travel as the digits of one
+        number, in the plane "cell". It mostly fits in one byte.
+        """
+        planes = dict(self.planes)
+        animal, terrain, item = (planes.pop(name) for name in ("animal", "terrain", "item"))
+        terrains, items = int(terrain.max()) + 1, int(item.max()) + 1
+        kind = np.min_scalar_type((len(self.legend) + 1) * terrains * items)
+        planes["cell"] = (animal.astype(kind) * terrains + terrain) * items + item
+        header = vars(self) | {"planes": {name: plane.itemsize for name, plane in planes.items()}}
+        header |= dict(zip(("columns", "rows"), terrain.shape, strict=True))
+        header |= {"terrains": terrains, "items": items}
+        return header, [plane.tobytes() for plane in planes.values()]
 
 
 def shown_layers(catalogue: Catalogue) -> list[str]:

@@ -13,7 +13,7 @@ from ecology.plugins.loading import Plugin
 from ecology.scenario.schema import Scenario
 
 MEMORY = 256 * 2**20  # bytes
-_SPACING = 100  # ticks
+_SPACING = 200  # ticks; a snapshot takes as long as three to five
 _MOST_SNAPSHOTS = 200
 _tick_of = attrgetter("tick")
 
@@ -52,11 +52,8 @@ class Snapshots:
 
     def __init__(self, memory: int = MEMORY, snapshots: Iterable[Snapshot] = ()) -> None:
         self._memory, self._snapshots = memory, list(snapshots)
-
-    @property
-    def bytes(self) -> int:
+        self.bytes = sum(map(_bytes_of, self._snapshots))
         """The memory that the snapshots' arrays take."""
-        return _bytes_of(self._snapshots)
 
     def before(self, tick: float) -> "Snapshots":
         """Return the part that a change at this tick leaves true."""
@@ -77,6 +74,7 @@ class Snapshots:
         """Add a snapshot, and drop those that will be missed least."""
         snapshots = self._snapshots
         bisect.insort(snapshots, snapshot, key=_tick_of)
+        self.bytes += _bytes_of(snapshot)
         while len(snapshots) > 1 and (
             len(snapshots) > _MOST_SNAPSHOTS or self.bytes > self._memory
         ):
@@ -85,8 +83,8 @@ class Snapshots:
                 (after - before) / math.sqrt(abs(snapshot.tick - tick) or 1e-9)
                 for before, tick, after in zip(ticks, ticks[1:], ticks[2:], strict=False)
             ]
-            del snapshots[losses.index(min(losses))]
+            self.bytes -= _bytes_of(snapshots.pop(losses.index(min(losses))))
 
 
-def _bytes_of(snapshots: Iterable[Snapshot]) -> int:
-    return sum(array.nbytes for snapshot in snapshots for array in snapshot.arrays.values())
+def _bytes_of(snapshot: Snapshot) -> int:
+    return sum(array.nbytes for array in snapshot.arrays.values())

@@ -3,13 +3,17 @@
 import math
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from typing import Any, TypeVar
 
 from ecology.errors import EcologyError
 
+T = TypeVar("T")
 DEFAULT_SPEED = 500.0  # ticks a second
-_SLICE = 0.008  # seconds of work between chances for others to look
+_SLICE = 0.004  # seconds of work between chances for others to look
 _MOST_CATCHING_UP = 0.1  # seconds
 
 
@@ -20,6 +24,7 @@ class Runner:
         self._advance = advance
         self._turn = threading.Condition()
         self._waiting: list[None] = []  # a count that threads can change without the lock
+        self._errands: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
         self._thread: threading.Thread | None = None
         self._speed, self._due, self._suspensions = DEFAULT_SPEED, 0.0, 0
 
@@ -64,6 +69,22 @@ class Runner:
             finally:
                 self._turn.notify_all()
 
+    def between_ticks(self, work: Callable[[], T]) -> T:
+        """Return what `work` gives with the world held. If the thread is busy, it does the work.
+
+        That spares it from standing aside and waiting for a core again, as it must for `held`.
+        """
+        answer: Future[T] = Future()
+        self._errands.append((work, answer))
+        while not answer.done():
+            if self._turn.acquire(blocking=False):
+                try:
+                    self._run_errands()
+                finally:
+                    self._turn.release()
+            wait([answer], 2 * _SLICE)
+        return answer.result()
+
     @contextmanager
     def suspended(self) -> Iterator[None]:
         """Run no tick for a while, but let others look."""
@@ -75,10 +96,19 @@ class Runner:
             with self.held():
                 self._suspensions -= 1
 
+    def _run_errands(self) -> None:
+        while self._errands:
+            work, answer = self._errands.popleft()
+            try:
+                answer.set_result(work())
+            except Exception as error:
+                answer.set_exception(error)
+
     def _run(self) -> None:
         tick_seconds = math.inf
         with self._turn:
             while self._thread is threading.current_thread():
+                self._run_errands()
                 now = time.monotonic()
                 if self._waiting or self._suspensions:
                     self._turn.wait()

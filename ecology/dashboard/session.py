@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import networkx as nx
 
@@ -22,6 +22,7 @@ from ecology.results.folder import load_run
 from ecology.scenario.files import ScenarioLike, bundled_scenarios, load_scenario
 from ecology.scenario.schema import Scenario, Stroke
 
+T = TypeVar("T")
 MOST_OUTCOMES = 3
 MOST_UNDOS = 200
 COMPILING = "Compiling the model. This happens once, and takes some seconds"
@@ -135,6 +136,10 @@ class Session:
         """Yield the model, and keep it still."""
         with self._runner.held():
             yield self.model
+
+    def read(self, look: Callable[[EcologyModel], T]) -> T:
+        """Return what `look` makes of the model, kept still. It slows a run less than `held`."""
+        return self._runner.between_ticks(lambda: look(self.model))
 
     @contextmanager
     def working(self, activity: str) -> Iterator[None]:

@@ -21,8 +21,8 @@ from ecology.scenario.files import ScenarioLike
 
 WEB, VENDOR = Path(__file__).with_name("web"), Path(__file__).with_name("vendor")
 _STYLES = ("theme", "controls", "layout", "panels")
-_MOST_UNSEEN = 4  # the page answers every second update
-_POLL_PLAYING, _POLL_PAUSED = 0.004, 0.1  # seconds
+_MOST_UNSEEN = 12  # the page answers every sixth update
+_POLL_PLAYING, _POLL_PAUSED = 0.008, 0.1  # seconds
 
 
 def _read(path: Path) -> str:
@@ -136,7 +136,11 @@ class Dashboard(anywidget.AnyWidget):
                     self._tell(news, buffers)
             while self.session.news:
                 self._notify(self.session.news.popleft())
-            self._stirred.wait(_POLL_PLAYING if is_ready and self.session.playing else _POLL_PAUSED)
+            wait = _POLL_PAUSED
+            if is_ready and self.session.playing:
+                early = self._feed.seconds_to_frame
+                wait = min(early, wait) if early > 0 else _POLL_PLAYING
+            self._stirred.wait(wait)
 
     def _show_gallery(self) -> None:
         with self._reporting():

@@ -2,14 +2,30 @@
 
 import math
 import statistics
+import tempfile
 import time
+from pathlib import Path
+
+from playwright.sync_api import expect
 
 import ecology
-from tests.dashboard.driving import Tab, chromium, serving
+from tests.benchmarks.unattended import unattended_chromium
+from tests.dashboard.driving import PATIENCE, Tab, serving
 
-SECONDS = 4
+SECONDS = 8
 ENDLESS = 10**9
 STOCK = ("-m", "tests.benchmarks.peer_models.solaraviz")
+PLUGIN = """
+from ecology import Behaviour, hookimpl
+
+def freeze(me, target, world):
+    me.visibility = {visibility}
+    return 1 if target.is_stronger else -1
+
+@hookimpl
+def ecology_behaviours():
+    return [Behaviour("freeze", freeze)]
+"""
 
 # These run in the page, so that the test driver's own delays are left out.
 WATCH = """async (seconds) => {
@@ -50,16 +66,26 @@ TIME_PAINT = """([[x, y], water]) => {
 }"""
 
 
-def measure(context, address, name, warm_up):
+def open_tab(browser, address):
+    tab = Tab(browser.context, address)
+    browser.resize(tab.page, 1366, 768)
+    return tab
+
+
+def report(what, measured, target=""):
+    print(f"| {what} | {measured} | {target} |", flush=True)
+
+
+def measure(browser, address, name, warm_up, least_frames):
     """Watch a scenario flat out, and then run the very same ticks with no dashboard."""
     model = ecology.EcologyModel(name, 1, overrides={"ticks": ENDLESS})
     side, water = model.state.width, model.catalogue.terrains["water"].colour
-    tab = Tab(context, address)
+    tab = open_tab(browser, address)
     tab.upload("world.toml", ecology.scenario_text(model.setup).encode())
     tab.wait_for_tick(0)
     tab.play()
     tab.wait_for_tick(warm_up)
-    frames, first, last, taken = tab.page.evaluate(WATCH, SECONDS)
+    frames, first, last, taken = browser.evaluate(tab, WATCH, SECONDS)
     tab.click("Box", "water")
     paints, pauses = [], []
     for step in (1, 2, 3):
@@ -77,33 +103,50 @@ def measure(context, address, name, warm_up):
     started = time.perf_counter()
     model.run(last - first)
     kept = (time.perf_counter() - started) / taken
-    pause, paint = map(statistics.median, (pauses, paints))
-    world = f"{side} x {side} | {model.population:,}"
-    print(
-        f"| Ecology, `{name}` | {world} | {frames:.1f} | {kept:.0%} | {pause:.2f} | {paint:.2f} |"
-    )
+    world = f"`{name}`, {side} x {side}, {model.population:,} animals"
+    report(f"{world}: frames a second", f"{frames:.1f}", f"{least_frames} or more")
+    report(f"`{name}`: headless speed kept", f"{kept:.0%}", "70% or more")
+    for action, times in (("pause", pauses), ("paint", paints)):
+        report(f"`{name}`: {action}, median of 3", f"{statistics.median(times):.2f} s", "0.2 s")
     return frames, model.population
 
 
-def measure_stock(context, animals):
+def measure_stock(browser, animals):
     with serving(animals, program=STOCK, env={"PYTHONWARNINGS": "ignore"}) as server:
-        tab = Tab(context, server.address)
+        tab = open_tab(browser, server.address)
         tab.page.locator("img.widget-image").first.wait_for()
         tab.click("▶")
-        frames = tab.page.evaluate(WATCH_STOCK, 2 * SECONDS)
+        frames = browser.evaluate(tab, WATCH_STOCK, SECONDS)
         tab.close()
-    print(f"| SolaraViz, wolf-sheep | 100 x 100 | {animals:,} at first | {frames:.1f} | | | |")
+    report(f"SolaraViz, 100 x 100, {animals:,} animals at first: frames a second", f"{frames:.1f}")
     return frames
 
 
+def measure_reload(browser):
+    """Time from the click on Reload plugins, after an edit that must be compiled, to a tick."""
+    with tempfile.TemporaryDirectory() as folder:
+        plugin = Path(folder, "freezing.py")
+        plugin.write_text(PLUGIN.format(visibility=0.2))
+        with serving("meadow", "--plugin", plugin, env={"ECOLOGY_CACHE": folder}) as server:
+            tab = open_tab(browser, server.address)
+            tab.click("Step", "Step", "Settings")
+            expect(tab.count("tick")).to_have_text("2", timeout=PATIENCE * 1000)
+            plugin.write_text(PLUGIN.format(visibility=0.3))
+            started = time.perf_counter()
+            tab.click("Reload plugins", "Step")
+            tab.page.wait_for_function("document.querySelector('b.tick').textContent === '1'")
+            taken = time.perf_counter() - started
+            tab.close()
+    report("An edited behaviour runs again, after Reload plugins", f"{taken:.1f} s", "10 s")
+
+
 def main():
-    print("| View | World | Animals | Frames/s | Headless speed kept | Pause, s | Paint, s |")
-    print("|---|---|---|---|---|---|---|")
-    with chromium() as browser:
-        context = browser.new_context(viewport={"width": 1366, "height": 768})
+    print("| What | Measured | Target |\n|---|--:|--:|")
+    with unattended_chromium() as browser:
         with serving() as server:
-            ours, animals = measure(context, server.address, "meadow", 1000)
-            measure(context, server.address, "continent", 10)
-        stock = measure_stock(context, animals)
-    ratio = ours / stock if stock else math.inf
-    print(f"\nAt 100 x 100, Ecology shows {ratio:.0f} times the frames of SolaraViz.")
+            ours, animals = measure(browser, server.address, "meadow", 1000, 30)
+            measure(browser, server.address, "continent", 10, 10)
+        stock = measure_stock(browser, animals)
+        ratio = ours / stock if stock else math.inf
+        report("`meadow`'s frames over SolaraViz's", f"{ratio:.1f}x", "20x or more")
+        measure_reload(browser)

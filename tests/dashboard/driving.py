@@ -15,13 +15,16 @@ PATIENCE = 180  # seconds, which allows for a cold compile on a busy machine
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
+def installed_chromium():
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
 @contextmanager
 def chromium():
     """Yield a Chromium from PATH, or else Playwright's own."""
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        path = next(filter(None, map(shutil.which, BROWSERS)), None)
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=installed_chromium())
 
 
 @contextmanager

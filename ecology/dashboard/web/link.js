@@ -27,17 +27,17 @@ export class Link {
 
   /** As `on`, but a few times a second at most: text that changes with each frame is costly. */
   onCalmly(keys, listener) {
-    let [timer, isStale] = [null, false];
+    let [timer, last] = [null, -Infinity];
     const call = () => {
-      isStale = Boolean(timer);
-      if (timer) return;
-      timer = setTimeout(() => {
-        timer = null;
-        if (isStale) call();
-      }, CALM);
+      last = performance.now();
       listener(this.state);
     };
-    this.on(keys, call);
+    // The timer is only for the last change. Until then the text is painted with a frame, for less.
+    this.on(keys, () => {
+      clearTimeout(timer);
+      if (performance.now() - last > CALM) call();
+      else timer = setTimeout(call, CALM);
+    });
   }
 
   set(news) {
@@ -84,7 +84,7 @@ export class Link {
       }
       if (news.frame) news.frame.planes = planesOf(news.frame.planes, buffers);
       if (news.download) news.download.content = buffers[0];
-      if (news.serial % 2 === 0) requestAnimationFrame(() => this.send("seen", { serial: news.serial }));
+      if (news.serial % 6 === 0) requestAnimationFrame(() => this.send("seen", { serial: news.serial }));
       if (JSON.stringify(news.status) === JSON.stringify(this.state.status)) delete news.status;
       this.set(news);
     };
@@ -104,7 +104,11 @@ export class Link {
   }
 }
 
-function planesOf(names, buffers) {
-  const bytes = ({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength);
-  return Object.fromEntries(names.map((name, place) => [name, bytes(buffers[place])]));
+/** `widths` gives each plane's bytes a cell. Wide numbers must be aligned, so they are copied. */
+function planesOf(widths, buffers) {
+  const plane = (width, { buffer, byteOffset, byteLength }) => {
+    if (width === 1) return new Uint8Array(buffer, byteOffset, byteLength);
+    return new (width === 2 ? Uint16Array : Uint32Array)(buffer.slice(byteOffset, byteOffset + byteLength));
+  };
+  return Object.fromEntries(Object.entries(widths).map(([name, width], place) => [name, plane(width, buffers[place])]));
 }

@@ -38,7 +38,7 @@ export function plots(link, root) {
     const paging = { pageTextStyle: textStyle, pageIconColor: chart.colour("text"), pageIconInactiveColor: chart.colour("line"), pageIconSize: 10 };
     chart.draw({
       grid: { ...MARGINS, top: 30, bottom: 42 },
-      legend: { type: "scroll", selectedMode: !["muller", "deaths"].includes(state.chart.kind), top: 2, left: 10, right: 10, icon: "circle", itemWidth: 10, itemHeight: 10, textStyle, ...paging },
+      legend: { type: "scroll", selectedMode: !["muller", "deaths"].includes(state.chart.kind), top: 2, left: 10, right: 10, icon: "circle", itemWidth: 10, itemHeight: 10, itemStyle: chart.halo, textStyle, ...paging },
       graphic: chart.note(state.chart.series.length ? "" : "Nothing to show yet."),
       ...option,
     });

@@ -9,28 +9,33 @@ const mix = (from, to, share) => from.map((value, place) => value + (to[place] -
 const pack = ([red, green, blue]) => 0xff000000 | (blue << 16) | (green << 8) | red;
 
 const raster = new OffscreenCanvas(1, 1);
+let image = new ImageData(1, 1); // kept, because a new one for each frame keeps the collector busy
 
 export function drawFrame(context, camera, { frame, world, view }) {
   const cell = camera.scale * frame.stride;
   const isLit = (entry) => !view.species || !entry.species || entry.species === view.species;
   const [left, top] = camera.toPixel(frame.x, frame.y + frame.rows * frame.stride);
-  paintRaster(frame, world, cell, isLit);
+  const contents = contentsOf(frame);
+  paintRaster(frame, contents, world, cell, isLit);
   context.imageSmoothingEnabled = cell < 2;
   context.drawImage(raster, left, top, frame.columns * cell, frame.rows * cell);
   if (cell < DOTS_FROM) return;
 
-  /** Call `draw` with a new path for each cell in view where the plane is not 0. */
-  const drawEach = (plane, draw) => {
-    for (let index = 0; index < plane.length; index++) {
-      if (!plane[index]) continue;
+  /** Call `draw` with a new path for each cell in view that has an "item", or an "animal". */
+  const drawEach = (kind, draw) => {
+    const numbers = Uint8Array.from(contents, (content) => content[kind]);
+    const codes = frame.planes.cell;
+    for (let index = 0; index < codes.length; index++) {
+      const number = numbers[codes[index]];
+      if (!number) continue;
       const x = left + (Math.floor(index / frame.rows) + 0.5) * cell;
       const y = top + (frame.rows - (index % frame.rows) - 0.5) * cell;
       if (x < -cell || y < -cell || x > camera.width + cell || y > camera.height + cell) continue;
       context.beginPath(); // many small paths fill far quicker than one large one
-      draw(plane[index] - 1, x, y, index);
+      draw(number - 1, x, y, index);
     }
   };
-  const { item, animal, size, hunter } = frame.planes;
+  const { size, hunter } = frame.planes;
   const hasShapes = cell >= SHAPES_FROM;
   const drawPlant = (number, x, y) => {
     if (world.items[number].blocks) return;
@@ -54,31 +59,42 @@ export function drawFrame(context, camera, { frame, world, view }) {
     if (hasShapes || isChosen) context.stroke();
   };
   context.globalAlpha = 0.7;
-  if (hasShapes) drawEach(item, drawPlant);
+  if (hasShapes) drawEach("item", drawPlant);
   context.lineWidth = Math.max(cell / 20, 1);
-  drawEach(animal, drawAnimal);
+  drawEach("animal", drawAnimal);
   context.globalAlpha = 1;
 }
 
-function paintRaster({ columns, rows, planes, legend }, world, cell, isLit) {
-  if (raster.width !== columns || raster.height !== rows) Object.assign(raster, { width: columns, height: rows });
+/** What each number in the plane "cell" stands for. Item 0 and animal 0 are none. */
+function contentsOf({ legend, terrains, items }) {
+  return Array.from({ length: (legend.length + 1) * terrains * items }, (_, code) => ({
+    animal: Math.floor(code / items / terrains),
+    terrain: Math.floor(code / items) % terrains,
+    item: code % items,
+  }));
+}
+
+function paintRaster({ columns, rows, planes, legend }, contents, world, cell, isLit) {
+  if (raster.width !== columns || raster.height !== rows) {
+    Object.assign(raster, { width: columns, height: rows });
+    image = new ImageData(columns, rows);
+  }
   const kinds = world.items.length + 1;
   const tintOf = (item) => (cell >= SHAPES_FROM && !item.blocks ? 0 : item.tint);
   const lands = world.terrains.flatMap(({ colour }) => [
     channels(colour),
     ...world.items.map((item) => mix(channels(colour), channels(item.colour), tintOf(item))),
   ]);
-  const landPixels = Uint32Array.from(lands, pack);
-  const animalPixels = Uint32Array.from([0, ...legend.map((entry) => (isLit(entry) ? pack(channels(entry.colour)) : 0))]);
-  if (cell >= DOTS_FROM) animalPixels.fill(0);
-  const image = new ImageData(columns, rows);
+  const animals = [0, ...legend.map((entry) => (cell < DOTS_FROM && isLit(entry) ? pack(channels(entry.colour)) : 0))];
+  const landPixels = Uint32Array.from(contents, ({ terrain, item }) => pack(lands[terrain * kinds + item]));
+  const animalPixels = Uint32Array.from(contents, ({ animal }) => animals[animal]);
   const pixels = new Uint32Array(image.data.buffer);
-  const { terrain, item, animal, shade } = planes;
+  const { cell: codes, shade } = planes;
   for (let column = 0, index = 0; column < columns; column++) {
     for (let at = (rows - 1) * columns + column; at >= 0; at -= columns, index++) {
-      let land = landPixels[terrain[index] * kinds + item[index]];
+      let land = landPixels[codes[index]];
       if (shade) land = darken(land, 256 - Math.round(shade[index] * world.darkest_shade));
-      pixels[at] = animalPixels[animal[index]] || land;
+      pixels[at] = animalPixels[codes[index]] || land;
     }
   }
   raster.getContext("2d").putImageData(image, 0, 0);
