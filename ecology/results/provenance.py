@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import shlex
+import subprocess
 import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -43,6 +45,11 @@ def versions() -> dict[str, str]:
     """Return the versions of Ecology and of the libraries that a result can depend on."""
     libraries = {name: metadata.version(name) for name in ("mesa", "numba", "numpy")}
     return {"ecology": metadata.version("ecology-sim"), **libraries}
+
+
+def command_line(words: Sequence[str]) -> str:
+    """Return a command that is quoted for this system's shell."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def plugins_of(folder: Path, notes: dict[str, Any], given: Iterable[Any]) -> list[loading.Plugin]:

@@ -1,6 +1,5 @@
 """`report.html`: a run, for people."""
 
-import shlex
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from ecology.results import story
 from ecology.results.page import render_page
 from ecology.results.pictures import charts, genes, maps
 from ecology.results.pictures.tree import lineage_picture
-from ecology.results.provenance import versions
+from ecology.results.provenance import command_line, versions
 from ecology.scenario.files import scenario_text
 
 _MOST_IN_MATRIX = 24
@@ -109,4 +108,4 @@ def _split_caption(survey: Survey, frame: Frame) -> str:
 def _command(model: EcologyModel) -> str:
     files = [Path(plugin.path).name for plugin in model.catalogue.plugins if plugin.path]
     words = ["ecology", "run", "scenario.toml", "--seed", model.seed, "--ticks", model.tick]
-    return shlex.join([*map(str, words), *(f"--plugin={file}" for file in files)])
+    return command_line([*map(str, words), *(f"--plugin={file}" for file in files)])
