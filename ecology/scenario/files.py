@@ -1,7 +1,7 @@
 """Finding, loading and saving scenarios."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -47,12 +47,19 @@ def bundled_scenarios(plugins: Iterable[Any] = ()) -> dict[str, Path]:
 
 def find_scenario(name: str | os.PathLike[str], plugins: Iterable[Any] = ()) -> Path:
     """Return the file that a path or a bundled name stands for."""
+    return find_file("scenario", name, lambda: bundled_scenarios(plugins))
+
+
+def find_file(
+    kind: str, name: str | os.PathLike[str], offered: Callable[[], Mapping[str, Path]]
+) -> Path:
+    """Return a path as it is, or else the file of that name among those `offered`."""
     path = Path(name)
     if os.path.isfile(path) or path.suffix or path.name != str(name):  # noqa: PTH113 (never raises)
         return path
-    bundled = bundled_scenarios(plugins)
+    bundled = offered()
     if path.name.casefold() not in bundled:
-        raise ScenarioError(unknown("scenario", name, bundled) + ", or a file's path")
+        raise ScenarioError(unknown(kind, name, bundled) + ", or a file's path")
     return bundled[path.name.casefold()]
 
 
