@@ -91,8 +91,7 @@ def installation(request, tmp_path_factory):
     else:
         installation = Installation(folder, with_pip)
         installation.install(f"git+{ROOT.as_uri()}")
-    yield installation
-    shutil.rmtree(installation.prefix)
+    return installation
 
 
 @pytest.fixture
