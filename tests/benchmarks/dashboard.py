@@ -81,6 +81,7 @@ def measure(browser, address, name, warm_up, least_frames):
     model = ecology.EcologyModel(name, 1, overrides={"ticks": ENDLESS})
     side, water = model.state.width, model.catalogue.terrains["water"].colour
     tab = open_tab(browser, address)
+    tab.page.locator(".scenario:last-child img").wait_for()  # the gallery has done its drawing
     tab.upload("world.toml", ecology.scenario_text(model.setup).encode())
     tab.wait_for_tick(0)
     tab.play()

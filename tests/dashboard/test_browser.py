@@ -3,12 +3,14 @@
 import http.client
 import json
 import re
+from itertools import product
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
 import ecology
+from ecology.lineage.graph import species_colour
 from ecology_standard.landscape import GRASS, WATER
 from tests.dashboard.driving import serving
 
@@ -117,6 +119,20 @@ def test_designing_a_world_and_inspecting_its_animals(tab):
     upper_branch = 20 + (tree.bounding_box()["height"] - 62) * 0.6 / 2.2
     tree.click(position={"x": 65, "y": upper_branch})
     expect(page.locator(".inspector")).to_contain_text("Founded at tick")
+
+
+def test_a_map_with_more_kinds_of_cell_than_a_byte_can_tell_apart(tab):
+    land = [{"terrain": "water", "area": [0, 0, 5, 5]}, {"item": "rock", "area": [9, 0, 10, 1]}]
+    names = ("sight", "size", "teeth", "legs", "stamina")
+    kinds = [dict(zip(names, alleles, strict=True)) for alleles in product((0, 5), repeat=5)]
+    founders = [
+        {"animals": "forager", "genes": genes, "count": 1, "area": [x, 20, x + 1, 21]}
+        for x, genes in enumerate(kinds)
+    ]
+    tab.open(EMPTY | {"paint": land + founders})
+    expect(tab.count("living")).to_have_text("32")
+    tab.wait_for_colour((2, 2), SIZE, WATER.colour)
+    tab.wait_for_colour((31, 20), SIZE, species_colour(32))
 
 
 def test_painting_survives_a_reload_and_a_dropped_connection(tab):

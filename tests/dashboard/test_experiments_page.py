@@ -32,6 +32,7 @@ def test_an_experiment_is_run_read_and_one_replicate_opened(new_tab, tmp_path, m
         tab.upload("edges.toml", EDGES.encode())
         expect(page.get_by_text(MARKUP, exact=True)).to_be_visible()
         tab.field("Replicates").fill("0")
+        expect(page.get_by_role("alert")).to_contain_text("replicates: 0 is not allowed")
         expect(tab.button("Start")).to_be_disabled()
         tab.field("Replicates").fill("2")
         expect(page.get_by_text("= 4 runs")).to_be_visible()

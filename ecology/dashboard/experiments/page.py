@@ -29,10 +29,11 @@ def _Upload(most_bytes: int, disabled: bool, event_read: Callable[..., None]) ->
 @solara.component
 def ExperimentsPage(plugins: Sequence[Path]) -> None:
     """The whole page."""
-    offered, set_offered = solara.use_state(solara.use_memo(lambda: _bundled(plugins), []))
+    bundled, faults = solara.use_memo(lambda: _bundled(plugins), [])
+    offered, set_offered = solara.use_state(bundled)
     name, set_name = solara.use_state(_FIRST if _FIRST in offered else next(iter(offered), ""))
     typed, set_typed = solara.use_state(dict[str, str]())
-    refusal, set_refusal = solara.use_state("")
+    refusal, set_refusal = solara.use_state(faults)
     state, start = use_job()
     chosen, is_busy = offered.get(name), state.stop is not None
     whole, _ = solara.use_memo(lambda: _scale(chosen, {}, plugins), [chosen])
@@ -79,7 +80,7 @@ def ExperimentsPage(plugins: Sequence[Path]) -> None:
                     solara.v.TextField(
                         label=key.capitalize(),
                         v_model=typed.get(key, "" if value is None else str(value)),
-                        on_v_model=lambda value, key=key: set_typed(typed | {key: value}),
+                        on_v_model=lambda value, key=key: set_typed(lambda now: now | {key: value}),
                         disabled=is_busy,
                         hide_details=True,
                     )
@@ -100,9 +101,15 @@ def ExperimentsPage(plugins: Sequence[Path]) -> None:
             Findings(state.result)
 
 
-def _bundled(plugins: Sequence[Path]) -> dict[str, Experiment]:
-    paths = bundled_experiments(plugins)
-    return {name: load_experiment(paths[name]) for name in sorted(paths)}
+def _bundled(plugins: Sequence[Path]) -> tuple[dict[str, Experiment], str]:
+    """Return the experiments that load, and what is wrong with the others."""
+    found, faults = {}, []
+    for name, path in sorted(bundled_experiments(plugins).items()):
+        try:
+            found[name] = load_experiment(path)
+        except EcologyError as error:
+            faults.append(str(error))
+    return found, "\n".join(faults)
 
 
 def _caption(name: str, experiment: Experiment) -> str:
@@ -116,7 +123,7 @@ def _scale(
     try:
         return scaled(experiment, typed, load_extras(plugins)) if experiment else None, ""
     except EcologyError as error:
-        return None, str(error).replace("--set ", "")
+        return None, str(error).rpartition(": override ")[2]  # a typed value is in no file
 
 
 def _describe(experiment: Experiment) -> None:

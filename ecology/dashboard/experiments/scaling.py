@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from ecology.errors import EcologyError
 from ecology.experiments.design import cells_of
 from ecology.experiments.files import load_experiment
 from ecology.experiments.plan import Plan
 from ecology.experiments.scenario_subject import ScenarioSubject
 from ecology.experiments.schema import Experiment
 from ecology.plugins.loading import Plugin
-from ecology.scenario.overrides import parse_assignments
+
+_MOST_DIGITS = 19
 
 
 @dataclass(frozen=True)
@@ -25,9 +27,7 @@ class Scaled:
 
 def scaled(experiment: Experiment, typed: Mapping[str, str], plugins: Sequence[Plugin]) -> Scaled:
     """Give keys such as "replicates" the values that were typed. A blank leaves a key as it is."""
-    changes = parse_assignments(
-        f"{key}={value.replace(',', '')}" for key, value in typed.items() if value.strip()
-    )
+    changes = {key: _whole_number(key, text) for key, text in typed.items() if text.strip()}
     experiment = load_experiment(experiment, changes)
     late = _measures_after(experiment, experiment.ticks) if "ticks" in changes else []
     kept = {name: reading for name, reading in experiment.measures.items() if name not in late}
@@ -45,6 +45,13 @@ def scaled(experiment: Experiment, typed: Mapping[str, str], plugins: Sequence[P
     if isinstance(subject, ScenarioSubject):
         size += f", on {subject.scenario.world.width} x {subject.scenario.world.height} cells"
     return Scaled(experiment, f"{size}.", ticks, late)
+
+
+def _whole_number(key: str, text: str) -> int:
+    digits = text.strip().replace(",", "")
+    if not (digits.isdecimal() and len(digits) <= _MOST_DIGITS):
+        raise EcologyError(f"{key}: give a whole number, of up to {_MOST_DIGITS} digits.")
+    return int(digits)
 
 
 def _measures_after(experiment: Experiment, end: int | None) -> list[str]:

@@ -88,7 +88,7 @@ class Projector:
     def _draw_chart(self, steps: int) -> None:
         """Draw this replicate's curves, over the first curve of each earlier one."""
         now, picture = self._replicate, Picture(5, 4.6, fit=False)
-        curves, axes = now.study.curves, picture.add_axes((0.15, 0.3, 0.81, 0.66))
+        curves, axes = now.study.curves, picture.add_axes((0.18, 0.3, 0.78, 0.66))
         first = next(iter(curves))
         for run, measure in [
             *((now, name) for name in curves),
@@ -98,6 +98,9 @@ class Projector:
             label = curves[measure] if run is now else f"before: {short(run.label, 40)}"
             style = "-" if run is now else ":"
             axes.plot(range(1, len(values) + 1), values, style, lw=1.4, label=label)
+        first_word, *words = (label.partition(" (")[0].split()[-1] for label in curves.values())
+        shared = first_word if set(words) == {first_word} else "value"
+        axes.set_ylabel(shared if words else curves[first])
         axes.set(xlabel=now.study.step, xlim=(0, now.total_steps), ylim=(0, None))
         axes.grid(axis="y")
         whole_numbers(axes.xaxis)

@@ -1,12 +1,14 @@
 // The chosen animals and the chosen species, in words.
 import { button, field, fill, h, hint, iconButton, number, percent, swatch } from "./dom.js";
 
+const ASKING = { text: "Now click a second animal." };
+
 export function inspector(link) {
   const [speciesBox, animalBox] = [h("div.stack"), h("div.stack")];
   const invitation = hint("Click an animal on the map to look into its genes and its brain, or a species in the tree to light it up.");
   const follow = h("input", { type: "checkbox", onchange: () => link.set({ following: follow.checked }) });
   const compare = button("Compare", "Click a second animal, to see whether the two could mate. Shift-click does this too.", () => {
-    link.set({ wantsSecond: true, sidebar: "Inspect", notice: { text: "Now click a second animal." } });
+    link.set({ wantsSecond: true, sidebar: "Inspect", notice: ASKING });
   });
   const release = iconButton("close", "Let go", "Stop inspecting", () => link.show({ animals: [] }));
   const controls = h("div.row.spread", { hidden: true }, field("Follow", follow, "Keep the map on this animal"), compare, release);
@@ -16,6 +18,7 @@ export function inspector(link) {
   link.on("picked", ({ picked, view }) => {
     const first = picked.is_second ? view.animals.slice(0, 1).filter((id) => id !== picked.id) : [];
     link.show({ animals: [...first, picked.id] });
+    if (link.state.notice === ASKING) link.set({ notice: null });
     link.set({ wantsSecond: false, sidebar: "Inspect" });
   });
   link.on("chosenSpecies", ({ chosenSpecies, view }) => {
@@ -40,17 +43,21 @@ export function inspector(link) {
   const dim = iconButton("close", "Show all species", "Show all species again", () => link.show({ species: null }));
   const speciesHeader = h("div.row.spread", { hidden: true }, speciesTitle, dim);
   link.on("species", ({ species, world }) => {
+    const wasHidden = speciesBox.hidden;
     speciesHeader.hidden = speciesBox.hidden = !species;
     if (!species) return;
+    const isNew = wasHidden || speciesTitle.textContent !== species.label;
     fill(speciesTitle, swatch(species.colour), species.label);
     fill(speciesBox, speciesCard(species, world));
+    if (isNew) page.scrollTop += speciesHeader.getBoundingClientRect().top - page.getBoundingClientRect().top - 12; // it comes after any animals
   });
-  return h("div.page.inspector", invitation, controls, animalBox, speciesHeader, speciesBox);
+  const page = h("div.page.inspector", invitation, controls, animalBox, speciesHeader, speciesBox);
+  return page;
 }
 
 function animalCard(card, letter, isAlive, world) {
   const parents = card.parents.length ? card.parents.join(" and ") : "none: a founder";
-  const life = { age: `${number(card.age)} ticks`, energy: number(card.energy), generation: card.generation, parents };
+  const life = { age: `${number(card.age)} tick${card.age === 1 ? "" : "s"}`, energy: number(card.energy), generation: card.generation, parents };
   const gene = ({ name, help }) => h("span.tag", { title: help }, `${name} `, h("b", card.genes[name]));
   const sight = ({ count, facts }) => h("li", `${count} × ${facts.join(", ") || "something"}`);
   return h(

@@ -17,6 +17,7 @@ export function notices(link) {
 
   const latest = h("div");
   link.on("notice", ({ notice }) => {
+    if (!notice) return fill(latest);
     const close = iconButton("close", "Dismiss", "Close this message", () => box.remove());
     const kind = notice.is_error ? "fault" : "news";
     const box = h(`div.notice.${kind}`, { role: notice.is_error ? "alert" : "status" }, h("span", notice.text), close);
