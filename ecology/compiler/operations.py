@@ -154,7 +154,8 @@ class _ArrayMethods(templates.AttributeTemplate):
 
     @templates.bound_function("ecology.positive_bits")
     def resolve_positive_bits(self, array: ArrayType, args: Any, kws: Any) -> Any:
-        return types.int64(types.int64) if type_of(array.item) == types.int64 else None
+        is_whole = type_of(array.item) == types.int64
+        return types.int64(types.int64, types.int64, types.int64) if is_whole else None
 
     @templates.bound_function("ecology.prefetch")
     def resolve_prefetch(self, array: ArrayType, args: Any, kws: Any) -> Any:
@@ -168,16 +169,27 @@ def _copy_from(context: Any, builder: Any, signature: Any, args: Any) -> None:
     cgutils.raw_memmove(builder, destination, source, _WORD(ty.length), _stride(ty))
 
 
-@lower_builtin("ecology.positive_bits", ArrayType, types.int64)
+@lower_builtin("ecology.positive_bits", ArrayType, types.int64, types.int64, types.int64)
 def _positive_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    ty, (array, start) = signature.args[0], args
-    _locate_item(context, builder, ty, array, builder.add(start, _WORD(rows.LANES - 1)))
-    at, _ = _locate_item(context, builder, ty, array, start)
+    """Read the last run again in place of those not asked for, so that there is no branch."""
+    ty, (array, start, stride, runs) = signature.args[0], args
+    last = builder.add(start, builder.mul(builder.sub(runs, _WORD(1)), stride))
+    first_at, _ = _locate_item(context, builder, ty, array, start)
+    _locate_item(context, builder, ty, array, builder.add(last, _WORD(rows.LANES - 1)))
+    fail_if(context, builder, builder.icmp_signed("<", last, start), IndexError, rows.OUT_OF_RANGE)
     lanes = ir.VectorType(ir.IntType(8 * ty.element.itemsize), rows.LANES)
-    values = builder.load(builder.bitcast(at, lanes.as_pointer()), align=1)
-    in_region(builder, values, ty.item.region)
-    flags = builder.icmp_signed(">", values, ir.Constant(lanes, None))
-    return builder.zext(builder.bitcast(flags, ir.IntType(rows.LANES)), _WORD)
+    span, bits = builder.sub(last, start), _WORD(0)
+    for run in range(rows.RUNS):
+        offset = builder.mul(stride, _WORD(run))
+        offset = builder.select(builder.icmp_unsigned("<", offset, span), offset, span)
+        at = builder.gep(first_at, [builder.mul(offset, _WORD(_stride(ty)))])
+        values = builder.load(builder.bitcast(at, lanes.as_pointer()), align=1)
+        in_region(builder, values, ty.item.region)
+        flags = builder.icmp_signed(">", values, ir.Constant(lanes, None))
+        byte = builder.zext(builder.bitcast(flags, ir.IntType(rows.LANES)), _WORD)
+        bits = builder.or_(bits, builder.shl(byte, _WORD(run * rows.LANES)))
+    wanted = builder.shl(_WORD(1), builder.mul(runs, _WORD(rows.LANES)))
+    return builder.and_(bits, builder.sub(wanted, _WORD(1)))
 
 
 @templates.infer_getattr

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from ecology.compiler.layout import Row
 from ecology.engine.cell import EMPTY, NEST
-from ecology.engine.sight import fill_targets
+from ecology.engine.sight import glance, look_closer
 from ecology.limits import LITTER, RECORDS
 
 if TYPE_CHECKING:
@@ -205,11 +205,22 @@ class Animal(Row):
 
     def look(self, radius: int) -> Sequence[Target]:
         """Return its own cell, then each item and animal that it notices within `radius` steps."""
+        self.glance(radius)
+        return self.look_closer()
+
+    def glance(self, radius: int) -> Sequence[Target]:
+        """Do as `look` does, but leave the animals out, which is much quicker."""
         self._check_turn()
         world = self._world
         world._check_reach(self.x, self.y, radius)
-        fill_targets(self, radius, world)
+        glance(self, radius, world)
         return world.targets
+
+    def look_closer(self) -> Sequence[Target]:
+        """Add to the targets of its last `glance` the animals that it notices, and return all."""
+        self._check_turn()
+        look_closer(self, self._world)
+        return self._world.targets
 
     def _destination(self, dx: int, dy: int) -> tuple[int, int]:
         """Return where a step would lead, or NOWHERE twice."""

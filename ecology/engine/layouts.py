@@ -73,6 +73,7 @@ class Layouts:
         cell = Layout("a cell", Cell, self.world)
         cell.members["_index"] = Position("_cells")
         cell.add("seed", "i1", writable=True)
+        cell.overlay("_head", "i1", 0, (1,))
         for layer in self._catalogue.layers.values():
             self._declare(cell, layer, lambda part: part.layers, ("empty", "agents", "capacity"))
         return cell
@@ -83,7 +84,6 @@ class Layouts:
         _add(target, _index="i8", _row="i8", dx="i8", dy="i8", distance="i8", item="i8")
         _add(target, is_adjacent="?", is_unknown="?", _is_missed="?")
         target.add("note", "i8", writable=True)
-        target.overlay("_whole", "i1", 0, (target.itemsize,))
         terrain = self._plain("the ground", passable="?")
         for setting in self._catalogue.terrain_properties.values():
             terrain.add(setting.name, *_setting_slot(setting))
@@ -115,8 +115,9 @@ class Layouts:
         catalogue, world = self._catalogue, self.world
         public = ("tick", "width", "height", "reach")
         private = ("seed", "stream", "actor", "conceived", "centre_x", "centre_y", "litter")
+        sight = ("eye_x", "eye_y", "glanced_radius")
         tiling = ("next_nest", "tiles_across", "tiles_up", "worker", "workers")
-        for name in (*public, *(f"_{name}" for name in private + tiling)):
+        for name in (*public, *(f"_{name}" for name in private + sight + tiling)):
             world.add(name, "i8")
         world.add("torus", "?")
         for name, element in self.tables.items():

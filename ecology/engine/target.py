@@ -61,3 +61,10 @@ class Target(Row):
     def miss(self) -> None:
         """In `on_notice`: the onlooker perceives nothing there."""
         self._is_missed = True
+
+    def _copy(self, other: Target) -> None:
+        """Copy slot by slot: a wide read of slots that were only just written stalls."""
+        self._index, self._row, self._item = other._index, other._row, other.item
+        self._dx, self._dy, self._distance = other.dx, other.dy, other.distance
+        self._is_adjacent, self._is_unknown = other.is_adjacent, other.is_unknown
+        self.note = other.note

@@ -111,10 +111,12 @@ def _take_turns(world: World, tile: int) -> None:
     for turn in range(first, end):
         me = animals[turns[turn]]
         if turn + 1 < end:
-            animals[turns[turn + 1]]._busiest.prefetch()
+            following = animals[turns[turn + 1]]
+            following._busiest.prefetch()
+            following.cell._head.prefetch()
         if me.alive:
             world._actor = me._row
-            world._litter = world._targets_length = 0
+            world._litter = world._targets_length = world._glanced_radius = 0
             world._centre_on(me.x, me.y)
             world._begin_turn(me)
             if me.resting > 0:
@@ -122,7 +124,7 @@ def _take_turns(world: World, tile: int) -> None:
             else:
                 world._think(me)
             world._end_turn(me)
-    world._actor = world._targets_length = 0
+    world._actor = world._targets_length = world._glanced_radius = 0
     world._nest_ends[tile] = world._next_nest
 
 

@@ -55,7 +55,7 @@ class World(Row):
         """Run a behaviour and return its feedback. If what it needs does not hold, return -1."""
         # The behaviour gets a copy, because a `look` of its own would overwrite the original.
         aim = self._all_targets[len(self._all_targets) - 1]
-        aim._whole.copy_from(target._whole)
+        aim._copy(target)
         me._behaviour = behaviour
         me._aim_x = target.dx
         me._aim_y = target.dy

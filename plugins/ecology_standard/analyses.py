@@ -44,7 +44,8 @@ def _average_linkage(chances: np.ndarray, copy_of: np.ndarray, cut: float) -> np
     """Return a cluster for each sampled animal, given the chances among the genomes they copy."""
     apart = 1 - (chances + chances.T).astype(float) / 2
     np.fill_diagonal(apart, 0)
-    if apart.max() <= 1 - cut:
+    # In the smallest of several clusters, some animal would be further than this from the sample.
+    if apart[:, copy_of].mean(axis=1).max() < (1 - cut) / 2:
         return np.zeros(len(copy_of), np.int64)
     tree = hierarchy.average(distance.squareform(apart[copy_of][:, copy_of], checks=False))
     return hierarchy.fcluster(tree, 1 - cut, "distance") - 1

@@ -56,17 +56,23 @@ _HUNGER = Setting(
     "metabolism.hunger", 1500.0, "An animal with less is hungry.", unit="energy", low=0
 )
 
+IS_SHRUB = Condition("shrub", is_shrub, help="The target is a shrub.")
+GRASSY = Condition("grassy", is_grassy, help="It is the ground underfoot, not grazed lately.")
+GROUND = Condition("ground", is_ground, help="It is the ground underfoot.")
+READY = Condition("ready", is_ready, help="I am old, rested and fed enough to breed.")
+HUNGRY = Condition("hungry", is_hungry, help="I am low on energy.", settings=[_HUNGER])
+
 # Of two conditions that explain feedback equally well, a brain adopts the earlier.
 CONDITIONS = [
-    Condition("shrub", is_shrub, help="The target is a shrub."),
+    IS_SHRUB,
     Condition("stronger", is_stronger, help="It is a much stronger animal.", settings=[_OUTCLASS]),
     Condition("weaker", is_weaker, help="It is a much weaker animal.", settings=[_OUTCLASS]),
     Condition("other_sex", is_other_sex, help="It is an animal of the other sex."),
     Condition("animal", is_animal, help="It is an animal."),
     Condition("unknown", is_unknown, help="It is there, but not recognised."),
-    Condition("grassy", is_grassy, help="It is the ground underfoot, not grazed lately."),
-    Condition("ground", is_ground, help="It is the ground underfoot."),
+    GRASSY,
+    GROUND,
     Condition("adjacent", is_adjacent, help="It is within touch."),
-    Condition("ready", is_ready, help="I am old, rested and fed enough to breed."),
-    Condition("hungry", is_hungry, help="I am low on energy.", settings=[_HUNGER]),
+    READY,
+    HUNGRY,
 ]

@@ -57,7 +57,7 @@ def pay_upkeep(me: Animal, world: World) -> None:
 
 
 def grow_old(me: Animal, world: World) -> None:
-    if me.age > world.ageing.onset and world.chance(world.ageing.hazard):
+    if (me.age > world.ageing.onset) & world.chance(world.ageing.hazard):
         me.die(OLD_AGE)
 
 

@@ -1,42 +1,59 @@
-"""Choosing: the first behaviour in the order whose rule holds for something in view acts."""
+"""Choosing: the first behaviour in the order whose rule holds for something in view acts.
+
+The animals in view are looked at only once one of them could matter. What the animal does and
+learns is as it would be if it always looked.
+"""
+
+from typing import Any
 
 from ecology import Animal, Target, Uses, World
-from ecology_standard.brain.clauses import ASKS, WANTS
+from ecology_standard import conditions
+from ecology_standard.brain.clauses import ASKS, WANTS, is_settled
 from ecology_standard.brain.repertoire import NONE, known, step_of
+from ecology_standard.moving import WANDER
 from ecology_standard.senses import attend
 
 _HAS_SENSES = Uses("senses")
 CHOSEN = 1 << 62  # above every condition's bit
+_WANDER: Any = WANDER  # compiled code reads a part as its number
 
 
 def choose(me: Animal, explore: bool, world: World) -> tuple[int, int]:
     """Look round, and return a behaviour and the place of its target, or NONE twice."""
-    anywhere = look_round(me, world)
+    absent = look_round(me, world)
+    behaviour = found = 0
     if explore:
         behaviour = world.below(known(me, world))
         needs = world.behaviours[step_of(me, behaviour, 0, world)]
+        look_closer(me, world)
         found = _mark(needs.asks, needs.wants, 0, world)
-        if found:
-            return behaviour, pick(found, world)
     for place in range(known(me, world)):
-        behaviour = me.order[place]
-        found = mark_for(me, behaviour, anywhere, world)
         if found:
-            return behaviour, pick(found, world)
-    return NONE, NONE
+            break
+        behaviour = me.order[place]
+        if behaviour == _WANDER and is_settled(me, behaviour, world):
+            return behaviour, 0  # any target would do: neither the step nor learning reads it
+        found = mark_for(me, behaviour, absent, world)
+    return (behaviour, pick(found, world)) if found else (NONE, NONE)
 
 
 def look_round(me: Animal, world: World) -> int:
-    """Note on each target the conditions that hold for it, and return those that hold for any."""
+    """Note each target's conditions, and return those that are known to hold for none."""
     if _HAS_SENSES:
         attend(me, world)
     else:
-        me.look(max(me.vision, 1))
+        me.glance(max(me.vision, 1))
     anywhere = 0
     for target in world.targets:
         target.note = world.conditions(me, target)
         anywhere |= target.note
-    return anywhere
+    return _not_of_animals() & ~anywhere
+
+
+def look_closer(me: Animal, world: World) -> None:
+    """Add the animals in view to the targets, with their conditions."""
+    for place in range(len(world.targets), len(me.look_closer())):
+        world.targets[place].note = world.conditions(me, world.targets[place])
 
 
 def facts_of(target: Target) -> int:
@@ -44,14 +61,26 @@ def facts_of(target: Target) -> int:
     return target.note & ~CHOSEN
 
 
-def mark_for(me: Animal, behaviour: int, anywhere: int, world: World) -> int:
+def mark_for(me: Animal, behaviour: int, absent: int, world: World) -> int:
     """Mark the targets that fit a behaviour's rule, and return how many do."""
-    found = 0
+    found, own = 0, world.targets[0].note
     for number in range(me.clause_count[behaviour]):
         clause = me.clauses[behaviour][number]
-        if clause[WANTS] & ~anywhere == 0:
-            found = _mark(clause[ASKS], clause[WANTS], found, world)
+        asks, wants = clause[ASKS], clause[WANTS]
+        if (wants & absent) | ((own ^ wants) & asks & _of_myself()) == 0:
+            if wants & _not_of_animals() == 0:
+                look_closer(me, world)
+            found = _mark(asks, wants, found, world)
     return found
+
+
+def pick(found: int, world: World) -> int:
+    """Return one of the marked targets at random."""
+    wanted, seen, choice = world.below(found), 0, 0
+    for target in world.targets:
+        seen += target.note >> 62
+        choice += seen <= wanted
+    return choice
 
 
 def _mark(asks: int, wants: int, found: int, world: World) -> int:
@@ -63,10 +92,16 @@ def _mark(asks: int, wants: int, found: int, world: World) -> int:
     return found
 
 
-def pick(found: int, world: World) -> int:
-    """Return one of the marked targets at random."""
-    wanted, seen, choice = world.below(found), 0, 0
-    for target in world.targets:
-        seen += target.note >> 62
-        choice += seen <= wanted
-    return choice
+def _of_myself() -> int:
+    """Return the conditions that are the same for every target."""
+    return _bit(conditions.READY) | _bit(conditions.HUNGRY)
+
+
+def _not_of_animals() -> int:
+    """Return the conditions that hold for no animal, recognised or not."""
+    return _bit(conditions.IS_SHRUB) | _bit(conditions.GROUND) | _bit(conditions.GRASSY)
+
+
+def _bit(condition: Any) -> int:
+    """Compiled code reads a condition as its number, and a disabled one as NONE."""
+    return 0 if condition == NONE else 1 << condition

@@ -82,13 +82,20 @@ def note(
         if (facts >> study[ON_TRIAL]) & 1 != study[TRIAL_VALUE]:
             _hear_witness(me, behaviour, feedback)
             return
+    if is_studied and _is_unsettled(me, behaviour, clause, world):
+        _gather(me, behaviour, facts, feedback, world)
     decay = world.learning.trials / (world.learning.trials + 1)
     record[USES] = record[USES] * decay + 1
     record[GOOD] = record[GOOD] * decay + (feedback > 0)
     record[BAD] = record[BAD] * decay + (feedback < 0)
     study[FRESH] = 1
-    if is_studied and _is_unsettled(me, behaviour, clause, world):
-        _gather(me, behaviour, facts, feedback, world)
+
+
+def is_settled(me: Animal, behaviour: int, world: World) -> bool:
+    """Tell whether a rule holds for anything, and is not looking for conditions."""
+    is_open = (me.clause_count[behaviour] == 1) & (me.clauses[behaviour][0][ASKS] == 0)
+    is_on_trial = me.study[behaviour][ON_TRIAL] != NONE
+    return is_open & (not is_on_trial) & (not _is_unsettled(me, behaviour, 0, world))
 
 
 def add(me: Animal, behaviour: int, facts: int, world: World) -> None:
