@@ -14,7 +14,7 @@ OUT_OF_RANGE = "an index is out of range (negative indices are not allowed)"
 TOO_LARGE = "the number is too large for its field. Limit it with min(), or widen the dtype"
 NOT_WHOLE = "this field holds whole numbers. Use int(), or give the Field a default such as 0.0."
 NUMBERS = (int, float, np.integer, np.floating, np.bool_)
-LANES, RUNS = 8, 7  # `positive_bits` reads up to RUNS runs of LANES items: 56 bits
+LANES, RUNS = 8, 7  # `positive_bits` reads RUNS runs of LANES items: 56 bits
 NOT_FINITE = "the value is NaN, infinite or too large for its field. Check how it is worked out"
 
 

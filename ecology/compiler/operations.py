@@ -155,11 +155,11 @@ class _ArrayMethods(templates.AttributeTemplate):
     @templates.bound_function("ecology.positive_bits")
     def resolve_positive_bits(self, array: ArrayType, args: Any, kws: Any) -> Any:
         is_whole = type_of(array.item) == types.int64
-        return types.int64(types.int64, types.int64, types.int64) if is_whole else None
+        return types.int64(types.int64, types.int64) if is_whole else None
 
     @templates.bound_function("ecology.prefetch")
     def resolve_prefetch(self, array: ArrayType, args: Any, kws: Any) -> Any:
-        return types.none() if array.length >= 0 else None
+        return types.none(types.int64, types.int64)
 
 
 @lower_builtin("ecology.copy_from", ArrayType, ArrayType)
@@ -169,27 +169,22 @@ def _copy_from(context: Any, builder: Any, signature: Any, args: Any) -> None:
     cgutils.raw_memmove(builder, destination, source, _WORD(ty.length), _stride(ty))
 
 
-@lower_builtin("ecology.positive_bits", ArrayType, types.int64, types.int64, types.int64)
+@lower_builtin("ecology.positive_bits", ArrayType, types.int64, types.int64)
 def _positive_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """Read the last run again in place of those not asked for, so that there is no branch."""
-    ty, (array, start, stride, runs) = signature.args[0], args
-    last = builder.add(start, builder.mul(builder.sub(runs, _WORD(1)), stride))
-    first_at, _ = _locate_item(context, builder, ty, array, start)
-    _locate_item(context, builder, ty, array, builder.add(last, _WORD(rows.LANES - 1)))
-    fail_if(context, builder, builder.icmp_signed("<", last, start), IndexError, rows.OUT_OF_RANGE)
+    ty, (array, start, stride) = signature.args[0], args
+    end = builder.add(builder.mul(stride, _WORD(rows.RUNS - 1)), _WORD(rows.LANES - 1))
+    _locate_item(context, builder, ty, array, builder.add(start, end))
+    at, _ = _locate_item(context, builder, ty, array, start)
     lanes = ir.VectorType(ir.IntType(8 * ty.element.itemsize), rows.LANES)
-    span, bits = builder.sub(last, start), _WORD(0)
+    bits = _WORD(0)
     for run in range(rows.RUNS):
-        offset = builder.mul(stride, _WORD(run))
-        offset = builder.select(builder.icmp_unsigned("<", offset, span), offset, span)
-        at = builder.gep(first_at, [builder.mul(offset, _WORD(_stride(ty)))])
         values = builder.load(builder.bitcast(at, lanes.as_pointer()), align=1)
         in_region(builder, values, ty.item.region)
         flags = builder.icmp_signed(">", values, ir.Constant(lanes, None))
         byte = builder.zext(builder.bitcast(flags, ir.IntType(rows.LANES)), _WORD)
         bits = builder.or_(bits, builder.shl(byte, _WORD(run * rows.LANES)))
-    wanted = builder.shl(_WORD(1), builder.mul(runs, _WORD(rows.LANES)))
-    return builder.and_(bits, builder.sub(wanted, _WORD(1)))
+        at = builder.gep(at, [builder.mul(stride, _WORD(_stride(ty)))])
+    return bits
 
 
 @templates.infer_getattr
@@ -206,11 +201,15 @@ def _bit_count(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.ctpop(context.get_function(abs, types.int64(types.int64))(builder, args))
 
 
-@lower_builtin("ecology.prefetch", ArrayType)
+@lower_builtin("ecology.prefetch", ArrayType, types.int64, types.int64)
 def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> None:
-    ty, option = signature.args[0], ir.IntType(32)
+    """A prefetch cannot fault, so the range needs no check."""
+    stride, option = _WORD(_stride(signature.args[0])), ir.IntType(32)
     kind = ir.FunctionType(ir.VoidType(), [_BYTES, option, option, option])
     prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    for offset in range(0, ty.length * _stride(ty), _CACHE_LINE):
-        at, _ = locate(builder, args[0], offset)
+    first = builder.gep(builder.extract_value(args[0], 0), [builder.mul(args[1], stride)])
+    size = builder.mul(args[2], stride)
+    with cgutils.for_range_slice(builder, _WORD(0), size, _WORD(_CACHE_LINE)) as (offset, _):
+        at = builder.gep(first, [offset])
         builder.call(prefetch, [at, option(0), option(3), option(1)])  # read, keep, data
+    builder.call(prefetch, [builder.gep(first, [size]), option(0), option(3), option(1)])

@@ -61,16 +61,16 @@ class ArrayView:
         size = len(self) * self._stride
         self._memory[self._at : self._at + size] = other._memory[other._at : other._at + size]
 
-    def positive_bits(self, start: int, stride: int, runs: int) -> int:
-        """Return a bit for each item above 0, in `runs` runs of `LANES` that are `stride` apart."""
-        self._place(start + (runs - 1) * stride + rows.LANES - 1)
+    def positive_bits(self, start: int, stride: int) -> int:
+        """Return a bit for each item above 0, in `RUNS` runs of `LANES` that are `stride` apart."""
+        self._place(start + (rows.RUNS - 1) * stride + rows.LANES - 1)
         code = f"{rows.LANES}{np.dtype(self._slot.element).char}"
-        places = (self._place(start + run * stride) for run in range(runs))
+        places = (self._place(start + run * stride) for run in range(rows.RUNS))
         values = (value for at in places for value in struct.unpack_from(code, self._memory, at))
         return sum(1 << lane for lane, value in enumerate(values) if value > 0)
 
-    def prefetch(self) -> None:
-        """Do nothing: in compiled code this asks the processor to fetch the array."""
+    def prefetch(self, start: int, count: int) -> None:
+        """Do nothing: in compiled code this asks the processor to fetch these items."""
 
     def _place(self, index: int) -> int:
         if not 0 <= index < self._slot.shape[0]:

@@ -1,5 +1,6 @@
 """The rows of one model: the engine's own slots, and those that its parts declare."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -16,8 +17,7 @@ from ecology.plugins.declarations import Field, Setting, Trait
 from ecology.plugins.parts import Part
 
 _TABLE_COLUMNS = ("species", "pos", "model", "unique_id", "tick", "count", "terrain")
-_LINE = 64  # bytes
-_MOST_PREFETCHED = 12 * _LINE
+_LONGEST_HEAD, _LONGEST_BUSY = 127, 767  # bytes that are fetched ahead of use
 _LONGEST_FIELD = 100_000
 
 
@@ -60,12 +60,14 @@ class Layouts:
             if isinstance(field, Trait) and field.resets:
                 animal.add(expressed(field), self._dtype(field))
         head = animal.itemsize
-        for field in (field for field in fields if field.shape):
+        arrays = (field for field in fields if field.shape)
+        for field in sorted(arrays, key=lambda field: math.prod(self._shape(field))):
             self._declare(animal, field, lambda part: part.fields, taken)
+        busy = animal.itemsize
         _add(animal, **rare)
         size = animal.itemsize
-        animal.overlay("_head", "i1", 0, (min(head, 2 * _LINE),))
-        animal.overlay("_busiest", "i1", 0, (min(size, _MOST_PREFETCHED),))
+        animal.members["_head"] = min(head, _LONGEST_HEAD)
+        animal.members["_busy"] = min(busy, _LONGEST_BUSY)
         animal.overlay("_whole", "i1", 0, (size,))
         return animal
 
@@ -73,7 +75,6 @@ class Layouts:
         cell = Layout("a cell", Cell, self.world)
         cell.members["_index"] = Position("_cells")
         cell.add("seed", "i1", writable=True)
-        cell.overlay("_head", "i1", 0, (1,))
         for layer in self._catalogue.layers.values():
             self._declare(cell, layer, lambda part: part.layers, ("empty", "agents", "capacity"))
         return cell
@@ -154,14 +155,18 @@ class Layouts:
         catalogue = self._catalogue
         part = next(part for part in catalogue.parts if field in listed(part))
         self._claim(layout, part, field.name, taken)
+        shape = self._shape(field)
+        if min(shape, default=0) < 0 or np.prod(shape) > _LONGEST_FIELD:
+            raise catalogue.error(part, f"a field holds up to {_LONGEST_FIELD:,} numbers.")
+        layout.add(field.name, self._dtype(field), shape, writable=True)
+
+    def _shape(self, field: Field) -> tuple[int, ...]:
+        catalogue = self._catalogue
         counts = {
             key: len(getattr(catalogue, key)) for key in ("genes", "behaviours", "conditions")
         }
         lengths = (n(catalogue) if callable(n) else n for n in field.shape)
-        shape = tuple(counts[n] if isinstance(n, str) else n for n in lengths)
-        if min(shape, default=0) < 0 or np.prod(shape) > _LONGEST_FIELD:
-            raise catalogue.error(part, f"a field holds up to {_LONGEST_FIELD:,} numbers.")
-        layout.add(field.name, self._dtype(field), shape, writable=True)
+        return tuple(counts[n] if isinstance(n, str) else n for n in lengths)
 
     def _dtype(self, field: Field) -> Any:
         if field.dtype == "mask":

@@ -49,10 +49,10 @@ def _scan(me: Animal, radius: int, for_animals: bool, world: World) -> None:
             left = _on_map(x + dx, width)
             columns = _least(_least(east - dx, RUNS), width - left)
             if for_animals:
-                held = world._occupants.positive_bits(left * height + bottom, height, columns)
+                held = world._occupants.positive_bits(left * height + bottom, height)
             else:
-                held = world._cell_items.positive_bits(left * height + bottom, height, columns)
-            held &= ((1 << rows) - 1) * _EACH_COLUMN
+                held = world._cell_items.positive_bits(left * height + bottom, height)
+            held &= ((1 << rows) - 1) * (_EACH_COLUMN >> (RUNS - columns) * LANES)
             if (dx <= 0) & (dx + columns > 0) & (dy <= 0) & (dy + rows > 0):
                 held &= ~(1 << (-dx * LANES - dy))
             while held:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ecology.compiler.layout import LANES, Layout
+from ecology.compiler.layout import LANES, RUNS, Layout
 from ecology.compiler.views import Views
 from ecology.engine import tick
 from ecology.engine.animal import FREE, place_of
@@ -263,9 +263,9 @@ class State:
         for layer in self.catalogue.layers.values():
             rows[layer.name] = layer.default
         layers = {name: rows[name] for name in ("seed", *self.catalogue.layers)}
-        # What sight scans is kept apart, with room for reading a few cells past the end.
+        # What sight scans is kept apart, with room for reading a few columns past the end.
         for name, table in _PLANES.items():
-            self._share(**{table: self.allocate(table, area + LANES)})
+            self._share(**{table: self.allocate(table, area + RUNS * self.height + LANES)})
             layers[name] = self._tables[table][:area].reshape(shape)
         self.cells = Cells(layers)
 

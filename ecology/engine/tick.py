@@ -6,6 +6,7 @@ however the tiles of a colour are shared among threads.
 """
 
 from ecology.engine.animal import FREE, Animal
+from ecology.engine.fetching import fetch, look_ahead
 from ecology.engine.streams import stream_for
 from ecology.engine.world import World
 from ecology.limits import LITTER
@@ -87,33 +88,32 @@ def _number_tiles(numbers: list[int], shift: int, tiles: int, stride: int) -> No
 
 
 def _act(world: World, colour: int) -> None:
-    """Run this worker's share of the tiles of one colour."""
-    turn = 0
-    for column in range(colour & 1, world._tiles_across, 2):
-        for row in range(colour >> 1, world._tiles_up, 2):
-            if turn % world._workers == world._worker:
-                tile = column * world._tiles_up + row
+    """Run this worker's tiles of one colour: a stretch of the map with its share of the animals."""
+    starts, across, up = world._tile_starts, world._tiles_across, world._tiles_up
+    for column in range(colour & 1, across, 2):
+        for row in range(colour >> 1, up, 2):
+            tile = column * up + row
+            if starts[tile] * world._workers // (starts[across * up] + 1) == world._worker:
                 world._stream = stream_for(world._seed, world.tick, tile)
-                _take_turns(world, tile)
+                following = tile + 2 if row + 2 < up else (column + 2) * up + (colour >> 1)
+                _take_turns(world, tile, following)
                 _visit_cells(world, column, row)
-            turn += 1
 
 
-def _take_turns(world: World, tile: int) -> None:
-    turns, animals = world._turns, world._animals
-    first, end = world._tile_starts[tile], world._tile_starts[tile + 1]
+def _take_turns(world: World, tile: int, following: int) -> None:
+    turns, animals, starts = world._turns, world._animals, world._tile_starts
+    first, end = starts[tile], starts[tile + 1]
     for turn in range(first, end):
         row, other = turns[turn], first + world.below(turn - first + 1)
-        animals[row]._head.prefetch()
         turns[turn] = turns[other]
         turns[other] = row
     world._next_nest = first * LITTER
+    ahead = look_ahead(world, following)
     for turn in range(first, end):
         me = animals[turns[turn]]
-        if turn + 1 < end:
-            following = animals[turns[turn + 1]]
-            following._busiest.prefetch()
-            following.cell._head.prefetch()
+        if turn + 2 < end:
+            animals[turns[turn + 2]]._whole.prefetch(0, me._busy)
+        fetch(world, ahead, turn - first)
         if me.alive:
             world._actor = me._row
             world._litter = world._targets_length = world._glanced_radius = 0
@@ -130,15 +130,13 @@ def _take_turns(world: World, tile: int) -> None:
 
 def _visit_cells(world: World, column: int, row: int) -> None:
     """Give each `on_cell` process its share of random cells in a tile."""
-    shared, width, height = world._shared[0], world.width, world.height
-    left, bottom = column * width // world._tiles_across, row * height // world._tiles_up
-    across = (column + 1) * width // world._tiles_across - left
-    up = (row + 1) * height // world._tiles_up - bottom
+    width, height = world.width, world.height
+    left, bottom, across, up = world._tile_area(column, row)
     for process in range(world._cell_processes):
         expected = world._cell_rate(process) * across * up
         for _ in range(int(expected) + world.chance(expected - int(expected))):
-            x = left + shared._shift_x + world.below(across)
-            y = bottom + shared._shift_y + world.below(up)
+            x = left + world.below(across)
+            y = bottom + world.below(up)
             x -= width * (x >= width)
             y -= height * (y >= height)
             world._centre_on(x, y)

@@ -77,6 +77,13 @@ class World(Row):
         self._centre_x = x
         self._centre_y = y
 
+    def _tile_area(self, column: int, row: int) -> tuple[int, int, int, int]:
+        """Return a tile's left, bottom, width and height. It may wrap past the edge of the map."""
+        left, bottom = column * self.width // self._tiles_across, row * self.height // self._tiles_up
+        across = (column + 1) * self.width // self._tiles_across - left
+        up = (row + 1) * self.height // self._tiles_up - bottom
+        return left + self._shared[0]._shift_x, bottom + self._shared[0]._shift_y, across, up
+
     def _wrapped(self, place: int, side: int) -> int:
         """Return the coordinate on the map that is meant by one which may lie off it."""
         if 0 <= place < side:
