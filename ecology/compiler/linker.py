@@ -4,11 +4,9 @@ Left to itself, Numba optimises every function again at each level of calls that
 through, which costs several times as much.
 """
 
-from functools import partial
 from types import FunctionType
 from typing import Any
 
-from llvmlite import binding
 from numba.core import compiler, config, typed_passes, untyped_passes
 from numba.core.compiler_machinery import register_pass
 
@@ -61,7 +59,6 @@ class Linker(_Pipeline):
             finalize()
 
         library.finalize = hide_callees_and_finalize
-        library._optimize_final_module = partial(self._optimise, library)
         token = compile_callee.set(self._compile_callee)
         # NUMBA_BOUNDSCHECK=0 in the environment would otherwise overrule the flag.
         chosen, config.BOUNDSCHECK = config.BOUNDSCHECK, None
@@ -70,19 +67,7 @@ class Linker(_Pipeline):
         finally:
             config.BOUNDSCHECK = chosen
             compile_callee.reset(token)
-            del library.finalize, library._optimize_final_module
-
-    def _optimise(self, library: Any) -> None:
-        import os
-        o = os.environ["OO"].split()
-        options = binding.create_pipeline_tuning_options(speed_level=int(o[0]))
-        options.inlining_threshold = int(o[1])
-        options.loop_vectorization = options.loop_interleaving = False
-        options.loop_unrolling = bool(int(o[2]))
-        options.slp_vectorization = False
-        for _ in range(int(o[3])):
-            builder = binding.create_pass_builder(library.codegen._tm, options)
-            builder.getModulePassManager().run(library._final_module, builder)
+            del library.finalize
 
     def _compile_callee(self, function: FunctionType, kinds: tuple[Any, ...]) -> Any:
         if (function, kinds) in self._results:

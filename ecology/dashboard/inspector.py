@@ -98,7 +98,7 @@ def _sight(agent: AnimalAgent) -> dict[str, Any]:
     with _rehearsal(agent):
         world._begin_turn(me)
         world._think(me)
-        count = len(world.targets)
+        count = len(me.look_closer())
     words = [name.replace("_", " ") for name in state.catalogue.conditions]
     targets = [world._all_targets[index] for index in range(count)]
     with _rehearsal(agent):

@@ -79,7 +79,10 @@ class World(Row):
 
     def _tile_area(self, column: int, row: int) -> tuple[int, int, int, int]:
         """Return a tile's left, bottom, width and height. It may wrap past the edge of the map."""
-        left, bottom = column * self.width // self._tiles_across, row * self.height // self._tiles_up
+        left, bottom = (
+            column * self.width // self._tiles_across,
+            row * self.height // self._tiles_up,
+        )
         across = (column + 1) * self.width // self._tiles_across - left
         up = (row + 1) * self.height // self._tiles_up - bottom
         return left + self._shared[0]._shift_x, bottom + self._shared[0]._shift_y, across, up
