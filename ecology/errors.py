@@ -23,8 +23,11 @@ class RunFolderError(EcologyError):
 
 
 def did_you_mean(name: object, allowed: Iterable[str]) -> str:
-    """Return a sentence that suggests the closest allowed name, or nothing if none is close."""
-    spellings = {option.casefold(): option for option in allowed}
+    """Return a sentence that suggests the closest allowed name, or nothing if none is close.
+
+    Of names that differ only in case, it suggests the first.
+    """
+    spellings = {option.casefold(): option for option in reversed(list(allowed))}
     close = get_close_matches(str(name).casefold(), spellings, n=1)
     return f' Did you mean "{spellings[close[0]]}"?' if close else ""
 

@@ -67,7 +67,7 @@ def test_the_mating_shares_are_those_counted_by_hand(planted):
 
 def test_a_faulty_analysis_is_named(planted):
     short = ecology.Analysis("short", lambda population: [0])
-    with pytest.raises(ecology.PluginError, match=r'analysis "short".*one group for each animal'):
+    with pytest.raises(ecology.PluginError, match=r'analysis "short":\s+it must return one'):
         planted({0: 5}, parts=[short], species={"analysis": "short"})
 
 

@@ -145,13 +145,14 @@ def test_all_brains_share_a_world_and_run_alike_compiled_and_interpreted(small_m
 
 @pytest.mark.parametrize("brain", NETS)
 def test_nets_evolve_to_eat_shrubs_and_not_each_other(small_model, brain):
-    model = meadow(small_model, 50, [brain], species={"every": 4000})
+    # Random nets first dwindle, and a smaller world can lose them all by chance.
+    model = meadow(small_model, 80, [brain], species={"every": 4000})
     model.run(4000)
     catalogue = model.catalogue
     weights = np.mean([read(animal) for animal in model.agents], axis=0)
     eat = weights.reshape(len(catalogue.behaviours), -1)[[*catalogue.behaviours].index("eat")]
     by_condition = dict(zip(catalogue.conditions, eat, strict=False))
-    assert model.population > 50
+    assert model.population > 128
     assert by_condition["shrub"] - by_condition["animal"] > 1
 
 
