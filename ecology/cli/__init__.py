@@ -1,5 +1,6 @@
 """The `ecology` command. Commands import the API when they run, so that `--help` is quick."""
 
+import gc
 import io
 import sys
 import warnings
@@ -8,6 +9,9 @@ import typer
 
 from ecology.cli import ancestry, dashboard, experiments, plugins, runs, study
 from ecology.errors import EcologyError
+
+# Python's own 700 spends a fifth of the start-up in looking for garbage among new modules.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 app = typer.Typer(
     help="Watch, extend and measure how species form.",
@@ -27,6 +31,7 @@ app.add_typer(study.app, name="study")
 
 def main() -> None:
     """Run a command. Bad input gives a message and exit status 2."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     if isinstance(sys.stdout, io.TextIOWrapper):  # some locales cannot spell a tree, or a title
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

@@ -15,6 +15,7 @@ from typing import Any
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 
 from ecology import limits
 from ecology.folders import cache_folder, replacing
@@ -36,7 +37,7 @@ class CodeCache(NullCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Return the stored result of compiling, or None."""
-        context.refresh()
+        rtsys.initialize(context)  # all that stored code needs of the slow `context.refresh`
         path = self._path(signature, context.codegen())
         if not (content := _read(path)):
             return None

@@ -70,7 +70,7 @@ def newick(graph: nx.DiGraph) -> str:
         daughters = ",".join(texts.pop(daughter) for daughter in tree.successors(number))
         node = tree.nodes[number]
         # A founder's branch starts at tick 0, so that each tip's depth is its date.
-        length = node["ended"] - (0 if number in roots else node["born"])
+        length = node["ended"] - (node["born"] if tree.in_degree(number) else 0)
         # Readers would take a bare number on a fork for a support value.
         label = f"({daughters})species_{number}" if daughters else number
         texts[number] = f"{label}:{length}"

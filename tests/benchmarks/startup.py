@@ -23,7 +23,11 @@ def main():
             return min(times)
 
         # The exit is abrupt so that the clock stops at the tick, not after Python has tidied up.
-        tick = "import ecology.cli, os; ecology.EcologyModel('meadow').step(); os._exit(0)"
+        tick = (
+            "import os, ecology.cli\n"
+            "def tick(**_): ecology.EcologyModel('meadow').step(); os._exit(0)\n"
+            "ecology.cli.app = tick; ecology.cli.main()"
+        )
         timings = {
             "`ecology --help`": seconds("-m", "ecology", "--help"),
             "First tick of `meadow`, cold cache": seconds("-c", tick, repeats=1),

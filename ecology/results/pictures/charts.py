@@ -12,6 +12,7 @@ from ecology.lineage.survey import Survey
 from ecology.model.model import EcologyModel
 from ecology.results.pictures.style import (
     Picture,
+    draw_lines,
     say_nothing_here,
     short,
     styled,
@@ -73,12 +74,13 @@ def draw_population(axes: Axes, model: EcologyModel, analysis: str | None = None
         key += axes.plot(
             totals["tick"], totals["population"], color=_TOTAL, linewidth=1.2, label="all animals"
         )
-    for _, rows in survey.species.groupby("species"):
-        node = survey.lineage.nodes[rows["species"].iloc[0]]
-        line = rows[["tick", "count"]].to_numpy()
-        if node["fate"] == "extinct":
-            line = np.vstack([line, (node["ended"], 0)])
-        axes.plot(*line.T, color=node["colour"], marker="o" * (len(line) == 1))
+    points, lines, colours = survey.species[["tick", "count"]].to_numpy(), [], []
+    for number, rows in survey.species.groupby("species").indices.items():
+        node = survey.lineage.nodes[number]
+        end = [(node["ended"], 0)] if node["fate"] == "extinct" else []
+        lines.append(np.vstack([points[rows], *end]))
+        colours.append(node["colour"])
+    draw_lines(axes, lines, colours)
     axes.set(ylabel="animals", ylim=(0, 1.06 * max(totals["population"].max(), 1)))
     whole_numbers(axes.yaxis, 5)
     axes.grid(axis="y")

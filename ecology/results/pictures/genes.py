@@ -5,7 +5,7 @@ import math
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 
 from ecology.lineage.graph import species_colour
@@ -16,6 +16,7 @@ from ecology.results.pictures.style import (
     FAINT,
     MUTED,
     Picture,
+    draw_lines,
     say_nothing_here,
     short,
     styled,
@@ -61,11 +62,7 @@ def draw_gene_means(
         if kind == "split" and old in lines and new in lines
     }
     colours = [species_colour(int(str(number))) for number in lines]
-    drawn = list((lines | joined).values())
-    axes.add_collection(LineCollection(drawn, colors=colours, linewidths=1.5, zorder=3))
-    for line, colour in zip(drawn, colours, strict=True):
-        if len(line) == 1:
-            axes.plot(*line[0], "o", color=colour)
+    draw_lines(axes, list((lines | joined).values()), colours, 1.5)
     time_axis(axes, survey.tick, stroke_marks(model), small=True)
     top = max(len(labels) - 1, 1)
     axes.set(title=short(gene), ylim=(-0.06 * top, 1.06 * top))

@@ -12,9 +12,11 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib.style
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
@@ -153,3 +155,13 @@ def time_axis(
 def say_nothing_here(axes: Axes, words: str) -> None:
     """Explain why the axes are empty."""
     axes.text(0.5, 0.5, words, transform=axes.transAxes, ha="center", va="center", color=MUTED)
+
+
+def draw_lines(
+    axes: Axes, lines: list[np.ndarray], colours: list[str], width: float | None = None
+) -> None:
+    """Draw lines of (x, y) points, a single point as a dot. Thousands take no longer than a few."""
+    axes.add_collection(LineCollection(lines, colors=colours, linewidths=width, zorder=3))
+    if dots := [place for place, line in enumerate(lines) if len(line) == 1]:
+        x, y = np.concatenate([lines[place] for place in dots]).T
+        axes.scatter(x, y, c=[colours[place] for place in dots], zorder=3)
