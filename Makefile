@@ -33,10 +33,12 @@ docs: .venv/.dev
 docs-tables: .venv/.run
 	$(BIN)/python docs/tables.py
 
-# Written once; it refuses to write over the folder.
+# Written once; it refuses to write over the folders.
+FORMAT_1 := tests/fixtures/format-1
 format-1-run: .venv/.run
-	$(BIN)/ecology run tests/fixtures/format-1/scenario.toml --out tests/fixtures/format-1/run
-	rm $(addprefix tests/fixtures/format-1/run/,report.html lineage.svg)
+	$(BIN)/ecology run $(FORMAT_1)/scenario.toml --out $(FORMAT_1)/run
+	$(BIN)/ecology experiment $(FORMAT_1)/experiment.toml --workers 1 --out $(FORMAT_1)/experiment
+	rm $(addprefix $(FORMAT_1)/,run/report.html run/lineage.svg experiment/report.html)
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv

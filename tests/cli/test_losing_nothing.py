@@ -18,7 +18,6 @@ import ecology
 from ecology.results.folder import write_progress
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
-FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
 
 
 @pytest.fixture
@@ -220,21 +219,3 @@ def test_a_plugin_file_is_found_again_unless_it_has_changed(small_model, tmp_pat
     path.unlink()
     with pytest.raises(ecology.RunFolderError, match=r'needs the plugin file "weather\.py"'):
         ecology.load_run(folder)
-
-
-def test_a_scenario_of_format_1_runs():
-    model = ecology.EcologyModel(FORMAT_1 / "scenario.toml")
-    model.run_model()
-    assert model.tick == 50 and "marsh" in model.catalogue.terrains
-
-
-@pytest.mark.skipif(not (FORMAT_1 / "run").exists(), reason="`make format-1-run` writes it")
-@pytest.mark.filterwarnings("ignore:.*may go on differently")
-def test_a_run_folder_of_format_1_opens_and_goes_on(quick_cli, tmp_path):
-    """Never write this folder again: users have folders like it."""
-    folder = shutil.copytree(FORMAT_1 / "run", tmp_path / "run")
-    before = pd.read_csv(folder / "population.csv")
-    assert quick_cli("lineage", folder).stdout.strip()
-    assert len(pd.read_csv(folder / "animals.csv")) == ecology.load_run(folder).population
-    assert json.loads(quick_cli("resume", folder, "--ticks", 30, "--json").stdout)["ticks"] == 80
-    assert pd.read_csv(folder / "population.csv")[list(before)][:3].equals(before[:3])

@@ -1,0 +1,65 @@
+"""Files of format 1 open after an upgrade. Never write them again: users have files like them.
+
+What later ticks do is left free, since a new version may change that.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import networkx as nx
+import pandas as pd
+import pytest
+
+import ecology
+
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
+pytestmark = pytest.mark.filterwarnings("ignore:.*may go on differently")
+
+
+def assert_holds(new, old):
+    """A later version may add columns and rows to a table, but must keep what was there."""
+    before = pd.read_csv(old)
+    assert len(before)
+    pd.testing.assert_frame_equal(pd.read_csv(new)[list(before)][: len(before)], before)
+
+
+def test_a_scenario_runs():
+    model = ecology.EcologyModel(FORMAT_1 / "scenario.toml")
+    model.run_model()
+    assert model.tick == 50 and "marsh" in model.catalogue.terrains
+
+
+def test_a_run_folder_opens_whole_and_goes_on(quick_cli, tmp_path):
+    old = FORMAT_1 / "run"
+    folder = shutil.copytree(old, tmp_path / "run")
+    again = ecology.save_run(ecology.load_run(folder), tmp_path / "again")
+    for table in ("population", "species", "alleles", "animals"):
+        assert_holds(again / f"{table}.csv", old / f"{table}.csv")
+    assert nx.is_isomorphic(ecology.read_lineage(again), ecology.read_lineage(old))
+
+    assert json.loads(quick_cli("resume", folder, "--ticks", 30, "--json").stdout)["ticks"] == 80
+    assert list(pd.read_csv(folder / "population.csv")["tick"]) == [0, 20, 40, 60, 80]
+    assert ecology.load_run(folder).settings["plants.regrowth"] == 0.02  # the stroke at tick 60
+
+
+def test_an_experiments_folder_opens_whole_and_its_replicates_run(tmp_path):
+    old = FORMAT_1 / "experiment"
+    folder = shutil.copytree(old, tmp_path / "experiment", ignore=shutil.ignore_patterns("*.csv"))
+    results = ecology.load_results(folder)
+    results.save(report=False)
+    assert results.pending == 0
+    for table in ("results", "curves", "summary", "comparisons"):
+        assert_holds(folder / f"{table}.csv", old / f"{table}.csv")
+    model = results.model(list(results.cells)[-1], 2)
+    model.run_model()
+    assert model.tick == 40 and model.settings["food.shrub"] == 400
+
+
+def test_an_experiment_runs_with_the_seeds_that_it_had(tmp_path):
+    results = ecology.run_experiment(
+        FORMAT_1 / "experiment.toml", tmp_path, workers=1, report=False
+    )
+    before = pd.read_csv(FORMAT_1 / "experiment" / "results.csv")
+    assert results.failures.empty and list(results.table["seed"]) == list(before["seed"])
+    assert set(before) <= set(results.table)
