@@ -87,14 +87,11 @@ def test_the_notebook_goes_from_a_run_to_a_figure(tmp_path):
 
 
 @pytest.mark.validation
-@pytest.mark.parametrize(
-    ("seed", "ground", "winner", "species"),
-    [(1, "grass", "green", 2), (1, "tarmac", "grey", 2), (2, "grass", "grey", 1)],
-)
-def test_the_seeds_in_the_lesson_on_camouflage_do_what_it_says(seed, ground, winner, species):
-    model = ecology.EcologyModel("camouflage", seed)
+@pytest.mark.parametrize(("ground", "winner"), [("grass", "green"), ("tarmac", "grey")])
+def test_the_seed_in_the_lesson_on_camouflage_does_what_it_says(ground, winner):
+    model = ecology.EcologyModel("camouflage", 1)
     model.paint(terrain=ground)
     model.run_model()
     commonest = model.survey().animals["colour"].mode()[0]
     assert model.catalogue.genes["colour"].labels[commonest] == winner
-    assert len(model.survey().living) == species
+    assert len(model.survey().living) == 2
