@@ -1,7 +1,7 @@
 """The keys of a scenario. What plugins add is kept in `settings`, and checked in `assembly`."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 import pydantic
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
@@ -230,7 +230,15 @@ def validate(kind: type[BaseModel], data: Any, source: Source) -> Any:
 def allowed(field: FieldInfo) -> str:
     """Return in words the values that a key allows."""
     kind: Any = field.annotation
-    words = [_WORDS[option] for option in (kind, *get_args(kind)) if option in _WORDS][:1]
+    options = (kind, *get_args(kind))
+    words = [_WORDS[option] for option in options if option in _WORDS][:1]
+    for option in () if words else options:
+        if get_origin(option) is Annotated:
+            return allowed(FieldInfo.from_annotation(option))
+        if get_origin(option) is Literal:
+            return "one of " + ", ".join(f'"{choice}"' for choice in get_args(option))
+        if get_origin(option) is list:
+            return "a list, in square brackets"
     for bound in field.metadata:
         for word, end in (("from", "ge"), ("to", "le")):
             words += [f"{word} {getattr(bound, end):,}"] if hasattr(bound, end) else []
