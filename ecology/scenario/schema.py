@@ -1,7 +1,8 @@
 """The keys of a scenario. What plugins add is kept in `settings`, and checked in `assembly`."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self, get_args, get_origin
+from types import UnionType
+from typing import Annotated, Any, Literal, Self, Union, get_args, get_origin
 
 import pydantic
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
@@ -230,7 +231,7 @@ def validate(kind: type[BaseModel], data: Any, source: Source) -> Any:
 def allowed(field: FieldInfo) -> str:
     """Return in words the values that a key allows."""
     kind: Any = field.annotation
-    options = (kind, *get_args(kind))
+    options = (kind, *get_args(kind)) if get_origin(kind) in (Union, UnionType) else (kind,)
     words = [_WORDS[option] for option in options if option in _WORDS][:1]
     for option in () if words else options:
         if get_origin(option) is Annotated:

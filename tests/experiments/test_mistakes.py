@@ -12,6 +12,7 @@ HEAD = 'scenario = "small.toml"\n'
     [
         ("replicats = 3", 'line 2: replicats: unknown key "replicats". Did you mean "replicates"'),
         ("replicates = 0", "line 2: replicates: 0 is not allowed"),
+        ('ticks = "many"', "line 2: ticks: 'many' is not allowed. It must be a whole number"),
         ("format = 2", "line 2: format: this Ecology reads up to format 1"),
         ("[treatments.a]\nsett = {}", 'line 3: treatments.a.sett: unknown key "sett"'),
         (
