@@ -29,6 +29,8 @@ class Target(Row):
     is_unknown: bool
     note: int
     """A whole number for the brain's own use during this turn."""
+    _index: int
+    _row: int
 
     @property
     def is_animal(self) -> bool:

@@ -183,3 +183,10 @@ def test_a_process_may_seed_a_generator_of_its_own(bare_model, write):
     model = bare_model(write(part("processes", 'Process("p", run=f)', top)))
     model.run(1)
     assert 0 < model.memory["n"] < 1
+
+
+def test_printing_an_animal_is_explained(bare_model, write, teaches):
+    file = write(behaviour("print(me)  # !"))
+    with pytest.raises(PluginError) as caught:
+        bare_model(file, mode="compiled")
+    teaches(caught.value, file, "takes numbers and text")
