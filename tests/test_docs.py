@@ -12,6 +12,9 @@ To write an example:
 
 import re
 import runpy
+import shutil
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -51,7 +54,7 @@ def run_examples(page):
             assemble(ecology.parse_scenario(code.encode(), page.name), plugins)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run_examples(page)
@@ -73,6 +76,20 @@ def test_the_reference_tables_are_those_of_the_code():
     assert script["refreshed"](text) == text, "run `make docs-tables`"
 
 
+def test_the_site_builds_with_every_page_and_every_public_name(tmp_path):
+    for name in ("docs", "ecology"):
+        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("vendor"))
+    settings = Path(shutil.copy(ROOT / "zensical.toml", tmp_path)).read_text(encoding="utf-8")
+    command = [sys.executable, "-m", "zensical", "build", "--strict"]  # a broken link fails it
+    assert subprocess.run(command, cwd=tmp_path).returncode == 0
+
+    pages = {page.relative_to(ROOT / "docs").as_posix() for page in PAGES[1:]}
+    assert set(re.findall(r'"(\S+\.md)"', settings)) == pages, "list each page in zensical.toml"
+    site = "".join(page.read_text("utf-8") for page in (tmp_path / "site").rglob("*.html"))
+    assert set(ecology.__all__) <= set(re.findall(r'id="ecology\.(\w+)"', site)), "see docs/api"
+    assert not re.findall(r'<(?:script|link|img)\b[^>]*="(?:https?:)?//[^>]*', site)
+
+
 def test_the_notebook_goes_from_a_run_to_a_figure(tmp_path):
     notebook = nbformat.read(ROOT / "docs" / "run-to-figure.ipynb", as_version=4)
     assert not any(cell.get("outputs") for cell in notebook.cells), "store it without outputs"
@@ -91,7 +108,7 @@ def test_the_notebook_goes_from_a_run_to_a_figure(tmp_path):
 def test_the_seed_in_the_lesson_on_camouflage_does_what_it_says(ground, winner):
     model = ecology.EcologyModel("camouflage", 1)
     model.paint(terrain=ground)
-    model.run_model()
+    model.run(6000)
     commonest = model.survey().animals["colour"].mode()[0]
     assert model.catalogue.genes["colour"].labels[commonest] == winner
     assert len(model.survey().living) == 2
