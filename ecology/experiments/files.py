@@ -5,10 +5,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ecology.errors import ScenarioError, unknown
 from ecology.experiments.schema import Experiment
 from ecology.plugins.studies import ExperimentFile, Study
-from ecology.scenario.files import offers_to
+from ecology.scenario.files import find_file, offers_to
 from ecology.scenario.overrides import override
 from ecology.scenario.schema import Scenario
 from ecology.scenario.source import Source
@@ -36,13 +35,7 @@ def registered_studies(plugins: Iterable[Any] = ()) -> dict[str, Study]:
 
 def find_experiment(name: str | os.PathLike[str], plugins: Iterable[Any] = ()) -> Path:
     """Return the file that a path or a bundled name stands for."""
-    path = Path(name)
-    if path.is_file() or path.suffix or path.name != str(name):
-        return path
-    bundled = bundled_experiments(plugins)
-    if path.name.casefold() not in bundled:
-        raise ScenarioError(unknown("experiment", name, bundled) + ", or a file's path")
-    return bundled[path.name.casefold()]
+    return find_file("experiment", name, lambda: bundled_experiments(plugins))
 
 
 def load_experiment(

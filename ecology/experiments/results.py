@@ -2,8 +2,6 @@
 
 import itertools
 import os
-import shlex
-import subprocess
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, fields
 from functools import cached_property
@@ -23,10 +21,10 @@ from ecology.experiments.store import MANIFEST, Store
 from ecology.model.model import EcologyModel
 from ecology.results.exports import write_table
 from ecology.results.folder import REPORT, writing
+from ecology.results.provenance import command_line
 from ecology.scenario.source import Source
 
 _ALL_PAIRS = 8  # cells
-_join = subprocess.list2cmdline if os.name == "nt" else shlex.join
 
 
 class ExperimentResults:
@@ -185,7 +183,7 @@ class ExperimentResults:
             words += ["--ticks", str(outcome.ticks)]
         for file in self.manifest["plugin_files"]:
             words += ["--plugin", file]
-        return _join(["ecology", "run", f"scenarios/{self.cells[cell].slug}.toml", *words])
+        return command_line(["ecology", "run", f"scenarios/{self.cells[cell].slug}.toml", *words])
 
     def model(
         self, cell: str, replicate: int, *, plugins: Iterable[Any] = (), **options: Any

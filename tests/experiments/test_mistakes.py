@@ -77,3 +77,7 @@ def test_the_command_exits_with_2_and_leaves_other_files_alone(quick_cli, scenar
     assert "cannot read" in quick_cli("experiment", "absent.toml", status=2).stderr
     assert "add a [tune] table" in quick_cli("tune", "e.toml", status=2).stderr
     assert "not empty" in quick_cli("experiment", "e.toml", "--out", ".", status=2).stderr
+
+
+def test_a_name_too_long_for_a_file_is_an_unknown_experiment(quick_cli):
+    assert "unknown experiment" in quick_cli("experiment", "a" * 300, status=2).stderr
