@@ -108,7 +108,7 @@ def test_the_notebook_goes_from_a_run_to_a_figure(tmp_path):
 def test_the_seed_in_the_lesson_on_camouflage_does_what_it_says(ground, winner):
     model = ecology.EcologyModel("camouflage", 1)
     model.paint(terrain=ground)
-    model.run(6000)
+    model.run_model()
     commonest = model.survey().animals["colour"].mode()[0]
     assert model.catalogue.genes["colour"].labels[commonest] == winner
     assert len(model.survey().living) == 2
