@@ -102,6 +102,8 @@ def _change(before: dict[str, Any], plan: Plan) -> str:
         return f"its seed is {before['experiment']['seed']}"
     if (replicates := before["experiment"].get("replicates", 10)) > plan.experiment.replicates:
         return f"it has {replicates} replicates"
+    if (version := before["versions"]["ecology"]) != own_version():
+        return f"Ecology {version} ran it"
     for cell in before["cells"]:
         if cell["label"] not in plan.fingerprints:
             return f'it has "{cell["label"]}"'

@@ -75,3 +75,11 @@ def test_a_look_finds_every_thing_in_view_once(small_model, width, height, torus
             dx, dy = np.minimum(dx, width - dx), np.minimum(dy, height - dy)
         in_view = np.maximum(dx, dy) <= 9
         assert (animal.seen, animal.checksum) == (in_view.sum(), (x * 100 + y)[in_view].sum())
+
+
+def test_asking_whether_it_can_step_does_not_move_it():
+    def ask(me, target):
+        return me.can_step(1, 0) / 2 + me.can_step(-1, 0) / 4 + me.can_step(0, 1) / 8
+
+    world = TinyWorld("b a .", plugins=[Behaviour("ask", ask)])
+    assert (world.perform("a", "ask"), world["a"].pos) == (0.5, (1, 0))
