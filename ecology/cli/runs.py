@@ -1,6 +1,8 @@
 """The commands that make and read runs."""
 
 import json
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,6 +18,11 @@ def _ticks(about: str) -> Any:
     return Option(min=0, max=limits.TICKS, metavar="N", help=about)
 
 
+def _prints_aside(as_json: bool) -> Any:
+    """Keep what plugins print out of the JSON."""
+    return redirect_stdout(sys.stderr if as_json else sys.stdout)
+
+
 def run(
     scenario: Annotated[str, Argument(help="A bundled scenario's name, or a file's path.")],
     seed: options.Seed = None,
@@ -29,15 +36,16 @@ def run(
 ) -> None:
     """Run a scenario, print its lineage, and write a run folder with a report."""
     overrides = ecology.parse_assignments(assignments or [])
-    model = ecology.EcologyModel(
-        scenario,
-        seed,
-        overrides=overrides if ticks is None else overrides | {"ticks": ticks},
-        plugins=plugins or [],
-        threads=threads,
-        interpret=interpret,
-        on_compile=say_compiling,
-    )
+    with _prints_aside(as_json):
+        model = ecology.EcologyModel(
+            scenario,
+            seed,
+            overrides=overrides if ticks is None else overrides | {"ticks": ticks},
+            plugins=plugins or [],
+            threads=threads,
+            interpret=interpret,
+            on_compile=say_compiling,
+        )
     folder = ecology.claim_folder(out, f"{model.setup.name}-{model.seed}")
     _finish(model, model.setup.ticks, folder, as_json)
 
@@ -53,13 +61,14 @@ def resume(
     interpret: options.Interpret = False,
 ) -> None:
     """Go on with a run, exactly as if it had not stopped, in the same folder."""
-    model = ecology.load_run(
-        folder,
-        plugins=plugins or [],
-        threads=threads,
-        interpret=interpret,
-        on_compile=say_compiling,
-    )
+    with _prints_aside(as_json):
+        model = ecology.load_run(
+            folder,
+            plugins=plugins or [],
+            threads=threads,
+            interpret=interpret,
+            on_compile=say_compiling,
+        )
     left = model.setup.ticks - model.tick
     _finish(
         model,
@@ -71,7 +80,7 @@ def resume(
 
 def _finish(model: "ecology.EcologyModel", ticks: int, folder: Path, as_json: bool) -> None:
     say(f"Running {model.setup.name} with seed {model.seed}.")
-    with watching(model.tick, model.tick + ticks) as watcher:
+    with _prints_aside(as_json), watching(model.tick, model.tick + ticks) as watcher:
         summary = ecology.run_into(model, ticks, folder, watcher)
     if as_json:
         echo(json.dumps(summary))

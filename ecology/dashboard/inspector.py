@@ -78,11 +78,13 @@ def _last_act(agent: AnimalAgent, rules: list[dict[str, Any]]) -> dict[str, Any]
         return None
     behaviour = list(agent.model.catalogue.behaviours)[agent.behaviour]
     ranks = [rank for rank, rule in enumerate(rules) if rule["behaviour"] == behaviour]
+    motive = agent.motive
     return {
         "behaviour": behaviour,
         "aim": _direction(agent.aim_x, agent.aim_y),
         "feedback": agent.feedback,
-        "rule": next(iter(ranks), None),
+        "motive": motive,
+        "rule": None if motive else next(iter(ranks), None),
     }
 
 
@@ -92,12 +94,18 @@ def _direction(dx: int, dy: int) -> str:
 
 
 def _sight(agent: AnimalAgent) -> dict[str, Any]:
-    """Only its brain knows how far it looks. So it takes a turn, which is then taken back."""
+    """Only its brain knows how far it looks. So it thinks, up to the point of acting."""
     state = agent.model.state
     world, me = state.world, state.world._animals[agent.row]
     with _rehearsal(agent):
         world._begin_turn(me)
-        world._think(me)
+        vars(world)["perform"] = _stop
+        try:
+            world._think(me)
+        except _AboutToAct:
+            pass
+        finally:
+            del vars(world)["perform"]
         count = len(me.look_closer())
     words = [name.replace("_", " ") for name in state.catalogue.conditions]
     targets = [world._all_targets[index] for index in range(count)]
@@ -108,6 +116,14 @@ def _sight(agent: AnimalAgent) -> dict[str, Any]:
         for bits, count in facts.most_common()
     ]
     return {"sees": sees, "in_view": [(target.dx, target.dy) for target in targets]}
+
+
+class _AboutToAct(Exception):
+    """A behaviour could look for itself, and so replace what the brain saw."""
+
+
+def _stop(*_: Any) -> None:
+    raise _AboutToAct
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 CONFIDENCE = 0.95
 NAN = math.nan
@@ -93,7 +93,7 @@ def compare_means(
     t = difference / error
     low, high = map(float, stats.t.interval(confidence, df, difference, error))
     p = float(2 * stats.t.sf(abs(t), df))
-    return Comparison(test, difference, low, high, t, df, p, *_hedges(a, b, paired))
+    return Comparison(test, difference, low, high, t, df, p, *_hedges(a, b, paired, error, df))
 
 
 def _pairs(some: Any, others: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -102,18 +102,25 @@ def _pairs(some: Any, others: Any) -> tuple[np.ndarray, np.ndarray]:
     return a[both], b[both]
 
 
-def _hedges(a: np.ndarray, b: np.ndarray, paired: bool) -> tuple[float, float, float]:
-    """Return g and its large-sample interval. For pairs, the unit is the spread of differences."""
+def _hedges(
+    a: np.ndarray, b: np.ndarray, paired: bool, error: float, test_df: float
+) -> tuple[float, float, float]:
+    """Return g and its interval. For pairs, the unit is the spread of the differences.
+
+    The interval inverts the test's own noncentral t, so it holds 0 just when the test says so.
+    """
     if paired:
-        df, spread, variance, n = len(a) - 1, (a - b).std(ddof=1), 1 / len(a), len(a)
+        df, spread = len(a) - 1, (a - b).std(ddof=1)
     else:
-        df, variance, n = len(a) + len(b) - 2, 1 / len(a) + 1 / len(b), len(a) + len(b)
+        df = len(a) + len(b) - 2
         spread = math.sqrt((a.var() * len(a) + b.var() * len(b)) / df)
     if df < 2:
         return NAN, NAN, NAN
-    g = float((a.mean() - b.mean()) / spread * (1 - 3 / (4 * df - 1)))
-    low, high = stats.norm.interval(CONFIDENCE, g, math.sqrt(variance + g * g / (2 * n)))
-    return g, float(low), float(high)
+    difference, tail = a.mean() - b.mean(), (1 - CONFIDENCE) / 2
+    shifts = special.nctdtrinc(test_df, [1 - tail, tail], difference / error)
+    is_found = abs(difference / error) < 1e5  # SciPy's search for the shift ends at a million
+    low, high = map(float, shifts * error / spread) if is_found else (NAN, NAN)
+    return float(difference / spread * (1 - 3 / (4 * df - 1))), low, high
 
 
 def compare_proportions(some: Any, others: Any, paired: bool = False) -> Comparison:

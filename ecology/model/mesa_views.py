@@ -72,6 +72,13 @@ class AnimalAgent(mesa.Agent):
         explain = brains[self.brain].explain if brains else None
         return explain(self._me(), self.model.catalogue) if explain else ()
 
+    @property
+    def motive(self) -> str:
+        """Why it last acted, if that was not for one of its `rules` and the brain can say."""
+        brains = list(self.model.catalogue.brains.values())
+        motive = brains[self.brain].motive if brains else None
+        return motive(self._me()) if motive else ""
+
     def move_to(self, place: Cell | tuple[int, int]) -> None:
         """Carry it to a free cell, whatever lies between."""
         me, state = self._me(), self.model.state

@@ -119,6 +119,7 @@ class Brain(Part):
 
     `start(me, world)` prepares a founder, and `inherit(child, mother, father, world)` a newborn.
     `explain(me, catalogue)` is ordinary Python, and returns the animal's `Rule`s in order.
+    `motive(me)` is too, and words the reason for its last action if that was not a rule.
     """
 
     kind = "brain"
@@ -127,6 +128,7 @@ class Brain(Part):
     start: Function | None = None
     inherit: Function | None = None
     explain: Callable[[Any, Any], Sequence["Rule"]] | None = None
+    motive: Callable[[Any], str] | None = None
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """The yes-or-no questions that rules are built from."""
 
 from ecology import Animal, Condition, Setting, Target, World
+from ecology_standard.eating import EAT
 from ecology_standard.landscape import SHRUB
-from ecology_standard.mating import is_fertile
+from ecology_standard.mating import MATE, is_fertile
 
 
 def is_shrub(me: Animal, target: Target) -> bool:
@@ -57,9 +58,17 @@ _HUNGER = Setting(
 )
 
 IS_SHRUB = Condition("shrub", is_shrub, help="The target is a shrub.")
-GRASSY = Condition("grassy", is_grassy, help="It is the ground underfoot, not grazed lately.")
+GRASSY = Condition(
+    "grassy", is_grassy, help="It is the ground underfoot, not grazed lately.", layers=EAT.layers
+)
 GROUND = Condition("ground", is_ground, help="It is the ground underfoot.")
-READY = Condition("ready", is_ready, help="I am old, rested and fed enough to breed.")
+READY = Condition(
+    "ready",
+    is_ready,
+    help="I am old, rested and fed enough to breed.",
+    fields=MATE.fields,
+    settings=MATE.settings,
+)
 HUNGRY = Condition("hungry", is_hungry, help="I am low on energy.", settings=[_HUNGER])
 
 # Of two conditions that explain feedback equally well, a brain adopts the earlier.

@@ -82,3 +82,16 @@ def test_help_loads_nothing_heavy():
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "resume" in done.stdout and "typer" in loaded
     assert not loaded & {"numba", "mesa", "numpy", "pandas", "matplotlib", "solara"}
+
+
+def test_what_a_plugin_prints_stays_out_of_the_json(cli, scenario_file, tmp_path):
+    (tmp_path / "chatty.py").write_text(
+        "from ecology import Process, hookimpl\n"
+        "print('loaded')\n"
+        "@hookimpl\n"
+        "def ecology_processes():\n"
+        "    return [Process('chat', run=lambda model: print('ticked'), every=50)]\n"
+    )
+    done = cli("run", scenario_file, "--plugin", "chatty.py", "--json")
+    assert json.loads(done.stdout)["ticks"] == 100
+    assert "loaded" in done.stderr and "ticked" in done.stderr

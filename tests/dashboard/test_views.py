@@ -1,6 +1,7 @@
 """What the page is shown: the map, the charts and the inspector."""
 
 import json
+import statistics
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from ecology.dashboard import charts, frames, gallery, inspector
 from ecology.dashboard.colours import colourings
 from ecology.dashboard.feed import Feed, View
 from ecology.dashboard.tabs import MOST_LEFT, Tabs
+from ecology.testing import TinyWorld
 from ecology_standard.landscape import WATER
 
 WATER_RGB = tuple(bytes.fromhex(WATER.colour[1:]))
@@ -126,3 +128,25 @@ def test_tabs_keep_a_few_worlds_for_their_pages_to_come_back_to(small_scenario):
     for page in map(str, range(MOST_LEFT)):
         tabs.leave(tabs.enter("made up", page)[0], page)
     assert tabs.enter(token, "late page")[1] is not session
+
+
+def test_the_inspector_credits_a_rule_only_with_what_it_chose(small_model):
+    rules = small_model(learning={"exploration": 0.0, "mating_urge": 0.0})
+    whims = small_model(learning={"exploration": 1.0, "mating_urge": 0.0})
+    urges = small_model(learning={"exploration": 0.0, "mating_urge": 1.0}, mating={"age": 0})
+    for model, motive in ((rules, ""), (whims, "a random try"), (urges, "the urge to mate")):
+        model.step()
+        acts = [inspector.describe_animal(a)["did"] for a in model.agents if a.age][:15]
+        assert statistics.mode(did["motive"] for did in acts) == motive
+        assert all((did["rule"] is None) == bool(did["motive"]) for did in acts)
+
+
+def test_what_an_animal_sees_is_its_brains_look_and_not_a_behaviours():
+    def peek(me, target):
+        me.look(0)
+        return 1
+
+    plain = {"learning.exploration": 0.0, "learning.mating_urge": 0.0}
+    world = TinyWorld("a . b", plugins=[ecology.Behaviour("peek", peek)], overrides=plain)
+    world["a"].order[0] = list(world.model.catalogue.behaviours).index("peek")
+    assert inspector.describe_animal(world["a"])["in_view"] == [(0, 0), (2, 0)]

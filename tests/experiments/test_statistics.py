@@ -21,6 +21,12 @@ def test_hedges_g_is_the_corrected_standardised_difference():
     assert statistics.compare_means([1, 2, 3], [3, 4, 5]).effect == pytest.approx(-2 * 0.8)
 
 
+def test_the_interval_of_g_holds_0_just_when_the_test_finds_nothing():
+    for a, b in np.random.default_rng(2).normal(size=(100, 2, 4)):
+        test = statistics.compare_means(3 * a + 3, b)
+        assert (test.effect_low < 0 < test.effect_high) == (test.p > 0.05)
+
+
 def test_intervals_cover_the_truth_95_times_in_100():
     samples = np.random.default_rng(1).normal(size=(600, 2, 10))
     means = [statistics.estimate_mean(a) for a, _ in samples]

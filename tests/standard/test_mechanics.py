@@ -216,3 +216,12 @@ def test_animals_die_of_age_only_after_its_onset():
     assert world["a"].alive
     world.run(1)
     assert world.model.survey().population.deaths_old_age.sum() == 1
+
+
+def test_every_behaviour_can_be_disabled(small_model):
+    names = list(small_model().catalogue.behaviours)
+    for name in names:
+        model = small_model(12, 12, disable=[name], mating={"age": 0}, options={"interpret": True})
+        model.run(3)
+        assert list(model.catalogue.behaviours) == [other for other in names if other != name]
+        assert model.population > 0

@@ -78,8 +78,8 @@ function animalCard(card, letter, isAlive, world) {
 function lastAct({ did }) {
   if (!did) return "Nothing yet.";
   const result = did.feedback > 0 ? "went well" : did.feedback < 0 ? "went badly" : "brought nothing";
-  const why = did.rule === null ? "" : ` Its reason is rule ${did.rule + 1} below, unless this was one of its random tries.`;
-  return [h("b", did.behaviour), ` (${did.aim}), which ${result}.${why}`];
+  const why = did.rule === null ? did.motive : `rule ${did.rule + 1} below`;
+  return [h("b", did.behaviour), ` (${did.aim}), which ${result}.`, why && ` Its reason was ${why}.`];
 }
 
 function rulesTable({ rules, did }) {

@@ -9,7 +9,7 @@ from typing import Any
 from ecology import Animal, Target, Uses, World
 from ecology_standard import conditions
 from ecology_standard.brain.clauses import ASKS, WANTS, is_settled
-from ecology_standard.brain.repertoire import NONE, known, step_of
+from ecology_standard.brain.repertoire import NONE, RULE, WHIM, known, step_of
 from ecology_standard.moving import WANDER
 from ecology_standard.senses import attend
 
@@ -27,6 +27,7 @@ def choose(me: Animal, explore: bool, world: World) -> tuple[int, int]:
         needs = world.behaviours[step_of(me, behaviour, 0, world)]
         look_closer(me, world)
         found = _mark(needs.asks, needs.wants, 0, world)
+    me.chosen_by = WHIM if found else RULE
     for place in range(known(me, world)):
         if found:
             break

@@ -6,6 +6,7 @@ HAS_MACROS = Uses("macros")
 MOST_MACROS = 4
 FIRST, SECOND = range(2)
 NONE = -1
+RULE, WHIM, URGE, MACRO = range(4)  # what chose an action
 
 
 def room(catalogue: Catalogue) -> int:

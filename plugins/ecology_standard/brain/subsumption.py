@@ -7,7 +7,7 @@ from ecology_standard.brain import clauses, macros, ranking
 from ecology_standard.brain.choosing import choose, facts_of
 from ecology_standard.brain.clauses import BAD, GOOD, USES
 from ecology_standard.brain.learning import learn
-from ecology_standard.brain.repertoire import HAS_MACROS, NONE, known, name_of
+from ecology_standard.brain.repertoire import HAS_MACROS, MACRO, NONE, URGE, known, name_of
 from ecology_standard.brain.tables import reliability
 from ecology_standard.experience import INHERIT
 from ecology_standard.mating import MATE, is_fertile, seek_partner
@@ -45,12 +45,13 @@ def _decide(me: Animal, world: World) -> tuple[int, int]:
     if HAS_MACROS:
         behaviour, choice = macros.carry_on(me, world)
         if choice != NONE:
+            me.chosen_by = MACRO
             return behaviour, choice
     rules, whim = world.learning, world.random()
     if (whim >= 1 - rules.mating_urge) & is_fertile(me, world):
         choice = seek_partner(me, world)
         if choice != NONE:
-            partner = world.targets[choice]
+            partner, me.chosen_by = world.targets[choice], URGE
             partner.note = world.conditions(me, partner)
             return _MATE if partner.is_adjacent else _APPROACH, choice
     return choose(me, whim < rules.exploration, world)
@@ -89,6 +90,10 @@ def explain(me: Animal, catalogue: Catalogue) -> list[Rule]:
         name = name_of(me, behaviour, catalogue)
         rules.append(Rule(name, tuple(sorted(set(spelt))), me.relevance[behaviour], trust))
     return rules
+
+
+def motive(me: Animal) -> str:
+    return ("", "a random try", "the urge to mate", "a macro under way")[me.chosen_by]
 
 
 SETTINGS = [
@@ -169,7 +174,13 @@ SUBSUMPTION = Brain(
     start,
     inherit,
     explain,
+    motive,
     help="An ordered list of behaviours, each with a rule. Both are learned from feedback.",
-    fields=[Field("until_review", 0, dtype="int32", hidden=True), *ranking.FIELDS, *clauses.FIELDS],
+    fields=[
+        Field("until_review", 0, dtype="int32", hidden=True),
+        Field("chosen_by", 0, dtype="int8", hidden=True),
+        *ranking.FIELDS,
+        *clauses.FIELDS,
+    ],
     settings=SETTINGS,
 )
