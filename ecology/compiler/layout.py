@@ -4,6 +4,7 @@ import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -116,6 +117,7 @@ class Layout:
         private = name.startswith("_")
         slot = Slot(element, offset, shape, writable or private, region=f"{self}: {element}")
         self.members[name] = slot
+        vars(self).pop("dtype", None)
         if not (writable or private or name == "world"):
             self.members[f"_{name}"] = replace(slot, writable=True)
 
@@ -149,7 +151,7 @@ class Layout:
         """The names that a plugin may use."""
         return [name for name in self.members if not name.startswith("_")]
 
-    @property
+    @cached_property
     def dtype(self) -> np.dtype[Any]:
         """The NumPy type of an array of these rows."""
         slots = {name: slot for name, slot in self.members.items() if isinstance(slot, Slot)}

@@ -170,7 +170,8 @@ class Layouts:
 
     def _dtype(self, field: Field) -> Any:
         if field.dtype == "mask":
-            return np.int32 if len(self._catalogue.conditions) < 32 else np.int64
+            bits = len(self._catalogue.conditions)
+            return np.int16 if bits < 16 else np.int32 if bits < 32 else np.int64
         return field.dtype or _dtype_of(field.default)
 
 

@@ -177,15 +177,13 @@ class State:
         self.workers[0].call(tick.COMPARE, len(rows), len(others))
         return chances
 
-    def check(self, rows: np.ndarray) -> None:
+    def check(self) -> None:
         """Raise an error if a plugin has left a value that means nothing."""
         catalogue = self.catalogue
-        arrays: list[tuple[str, np.ndarray, Any]] = [
-            (f.name, self.animals[f.name], rows) for f in catalogue.fields.values() if f.shape
-        ]
-        arrays += [(name, self.cells[name], ...) for name in catalogue.layers]
-        for name, values, chosen in arrays:
-            if values.dtype.kind == "f" and not np.isfinite(values[chosen]).all():
+        used = self.animals[: self.shared["_rows_used"]]  # a view: the living alone would be a copy
+        arrays = {f.name: used[f.name] for f in catalogue.fields.values() if f.shape}
+        for name, values in (arrays | {n: self.cells[n] for n in catalogue.layers}).items():
+            if values.dtype.kind == "f" and not np.isfinite([values.min(), values.max()]).all():
                 raise PluginError(
                     f'at tick {self.tick}, "{name}" holds a value that is not finite.'
                 )

@@ -71,8 +71,10 @@ def count(state: State, population: Population, lines: np.ndarray, species: np.n
     terrain = state.cells["terrain"][population.column("x"), population.column("y")]
     genes, most = len(state.genes), int(state.genes["alleles"].max(initial=0))
     shape = (len(names), len(state.passable), genes, most)
-    bins = (line * shape[1] + terrain)[:, None] * genes + np.arange(genes)
-    alleles = np.bincount((bins * most + population.all_genomes).ravel(), None, math.prod(shape))
+    alleles, bins = np.zeros(shape, np.int32), (line * shape[1] + terrain) * most
+    for gene, column in enumerate(population.all_genomes.T):  # all at once would take much memory
+        counted = np.bincount(bins + column, None, shape[0] * shape[1] * most)
+        alleles[:, :, gene] = counted.reshape(*shape[:2], most)
     return Census(
         tick=state.tick,
         births=int(state.shared["_births"]),
@@ -81,7 +83,7 @@ def count(state: State, population: Population, lines: np.ndarray, species: np.n
         lines=names.tolist(),
         species=species[first].tolist(),
         counts=counts.tolist(),
-        alleles=alleles.astype(np.int32).reshape(shape),
+        alleles=alleles,
     )
 
 

@@ -39,7 +39,7 @@ class Recorder:
     def take_census(self) -> None:
         """Take a scheduled census."""
         population = Population(self._state, self._settings)
-        self._state.check(population.rows)
+        self._state.check()
         for name, history in self.histories.items():
             history.record(self._state, population, self._groups(name, population), scheduled=True)
         self._state.origins[population.rows] = np.arange(len(population))

@@ -1,37 +1,44 @@
-"""A million animals, and a million ticks. This takes about six minutes."""
+"""A million animals, and a million ticks. This takes about three minutes."""
 
+import resource
 import time
+from concurrent.futures import ProcessPoolExecutor
 
 import psutil
 
 import ecology
 
 MILLION = 1_000_000
-SIDE = 3600
+SIDE = 2650
 
 
 def megabytes():
     return psutil.Process().memory_info().rss / 1e6
 
 
+def peak_megabytes():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6  # Linux counts KiB
+
+
 def settled_cost(side):
-    """Return the animals, nanoseconds a step and peak memory of a continent past its first boom."""
+    """Return the most animals, nanoseconds a step and peak memory of a continent."""
     # Seeds start bare, as they are in a grazed world, so that no boom doubles the population.
     overrides = {"world.width": side, "world.height": side, "paint.1.density": 0.08}
     model = ecology.EcologyModel("continent", 1, overrides=overrides | {"species.every": 60})
     model.layers["item"].data[:, ::2] = model.layers["item"].data[::2] = 0
-    peak = [0.0]
-    model.run(60, lambda _: peak.append(megabytes()))
+    model.run(60)
     before, started = model.animal_steps, time.perf_counter()
-    model.run(60, lambda _: peak.append(megabytes()))
+    counts = []
+    model.run(60, lambda model: counts.append(model.population))
     steps = model.animal_steps - before
-    return steps // 60, (time.perf_counter() - started) / steps * 1e9, max(peak)
+    return max(counts), (time.perf_counter() - started) / steps * 1e9, peak_megabytes()
 
 
 def main():
-    print("| World | Animals | ns an animal-step | Peak memory |\n|---|--:|--:|--:|")
+    print("| World | Most animals | ns an animal-step | Peak memory |\n|---|--:|--:|--:|")
     for side in (1000, SIDE):
-        animals, cost, peak = settled_cost(side)
+        with ProcessPoolExecutor(1) as fresh:  # so that the peak is this world's alone
+            animals, cost, peak = fresh.submit(settled_cost, side).result()
         print(f"| {side} x {side} | {animals:,} | {cost:.0f} | {peak:,.0f} MB |", flush=True)
     model = ecology.EcologyModel("meadow", 1)
     model.run(MILLION // 10)
