@@ -11,11 +11,11 @@ from ecology.experiments.figures import curve_picture
 
 IMAGES = Path(__file__).with_name("images")
 CURVES = {
-    "river": "size.east",
-    "camouflage": "colour.green",
-    "archipelago": "species",
-    "predators": "animals.hunters",
-    "neutral-diversity": "start",
+    "river": ("size.east", "mean size in the east"),
+    "camouflage": ("colour.green", "share of prey that are green"),
+    "archipelago": ("species", "species"),
+    "predators": ("animals.hunters", "hunters"),
+    "neutral-diversity": ("start", "diversity of colour"),
 }
 
 
@@ -40,6 +40,8 @@ def river_picture():
 
 if __name__ == "__main__":
     river_picture().save(IMAGES / "river.png")
-    for name, measure in CURVES.items():
+    for name, (measure, label) in CURVES.items():
         results = ecology.run_experiment(name, Path(sys.argv[1], name), report=False)
-        curve_picture(results, measure).save(IMAGES / f"{name}-experiment.png")
+        picture = curve_picture(results, measure)
+        picture.axes[0].yaxis.label.set_text(label)
+        picture.save(IMAGES / f"{name}-experiment.png")
