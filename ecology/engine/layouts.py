@@ -91,7 +91,7 @@ class Layouts:
         shared = self._plain("the shared counters", _last_id="i8", _births="i8", _animal_steps="i8")
         _add(shared, _rows_used="i8", _free_count="i8", _shift_x="i8", _shift_y="i8")
         shared.add("_colours", "i8", (4,))
-        numbers = ("places", "origins", "turns", "tile_starts", "nest_ends")
+        numbers = ("places", "origins", "turns", "free_rows", "tile_starts", "nest_ends")
         numbers += ("column_tiles", "row_tiles", "compared")  # type: ignore[assignment]
         return {f"_{name}": np.int32 for name in numbers} | {
             "_animals": self.animal,

@@ -85,7 +85,7 @@ class State:
         self._make_tables()
         across, up = self._tiles_along(self.width), self._tiles_along(self.height)
         self._share(
-            _tile_starts=self.allocate("_tile_starts", across * up + 3),
+            _tile_starts=self.allocate("_tile_starts", across * up + 2),
             _nest_ends=self.allocate("_nest_ends", across * up),
             _column_tiles=self.allocate("_column_tiles", self.width),
             _row_tiles=self.allocate("_row_tiles", self.height),
@@ -122,7 +122,7 @@ class State:
         if rows <= len(self._tables.get("_animals", ())):
             return
         rows = max(3 * rows, 64)
-        lengths = dict.fromkeys(("_animals", "_places", "_origins", "_turns"), rows)
+        lengths = dict.fromkeys(("_animals", "_places", "_origins", "_turns", "_free_rows"), rows)
         grown = {}
         for name, length in (lengths | {"_nests": rows * LITTER}).items():
             grown[name] = self.allocate(name, length)

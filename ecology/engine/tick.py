@@ -59,24 +59,25 @@ def _plan(world: World) -> None:
         starts[tile] = 0
     while places[shared._rows_used - 1] == FREE and shared._rows_used > 1:
         shared._rows_used -= 1
-    rows_used, tiles, turns = shared._rows_used, len(world._nest_ends), world._turns
+    free_rows, free, rows_used = world._free_rows, 0, shared._rows_used
     for row in range(1, rows_used):
-        starts[_tile_of(world, places[row]) + 2] += 1
+        place = places[row]
+        if place == FREE:
+            free_rows[free] = row
+            free += 1
+        else:
+            starts[by_column[place >> 16] + by_row[place & 0xFFFF] + 2] += 1
     for tile in range(2, len(starts)):
         starts[tile] += starts[tile - 1]
+    turns = world._turns
     for row in range(1, rows_used):
-        slot = _tile_of(world, places[row]) + 1
-        turns[starts[slot]] = row
-        starts[slot] += 1
-    shared._free_count = starts[tiles + 1] - starts[tiles]
-    shared._animal_steps += starts[tiles]
-
-
-def _tile_of(world: World, place: int) -> int:
-    """Free rows count as one more tile, so that sorting needs no branch and lists them too."""
-    spot = place * (place != FREE)
-    tile = world._column_tiles[spot >> 16] + world._row_tiles[spot & 0xFFFF]
-    return len(world._nest_ends) if place == FREE else tile
+        place = places[row]
+        if place != FREE:
+            slot = by_column[place >> 16] + by_row[place & 0xFFFF] + 1
+            turns[starts[slot]] = row
+            starts[slot] += 1
+    shared._free_count = free
+    shared._animal_steps += rows_used - 1 - free
 
 
 def _number_tiles(numbers: list[int], shift: int, tiles: int, stride: int) -> None:
@@ -155,7 +156,7 @@ def _deliver(world: World) -> bool:
     for tile in range(len(ends)):
         for index in range(world._tile_starts[tile] * LITTER, ends[tile]):
             if reused < shared._free_count:
-                row = world._turns[world._tile_starts[len(ends)] + reused]
+                row = world._free_rows[reused]
                 reused += 1
             else:
                 row = shared._rows_used
