@@ -117,9 +117,10 @@ def _hedges(
     if df < 2:
         return NAN, NAN, NAN
     difference, tail = a.mean() - b.mean(), (1 - CONFIDENCE) / 2
-    shifts = special.nctdtrinc(test_df, [1 - tail, tail], difference / error)
-    is_found = abs(difference / error) < 1e5  # SciPy's search for the shift ends at a million
-    low, high = map(float, shifts * error / spread) if is_found else (NAN, NAN)
+    low = high = NAN
+    if abs(difference / error) < 1000:  # past this, SciPy's search for the shift can take hours
+        shifts = special.nctdtrinc(test_df, [1 - tail, tail], difference / error)
+        low, high = map(float, shifts * error / spread)
     return float(difference / spread * (1 - 3 / (4 * df - 1))), low, high
 
 

@@ -27,6 +27,10 @@ def test_the_interval_of_g_holds_0_just_when_the_test_finds_nothing():
         assert (test.effect_low < 0 < test.effect_high) == (test.p > 0.05)
 
 
+def test_a_spread_that_is_only_rounding_gives_g_no_interval():
+    assert math.isnan(statistics.compare_means([6.1, 6.1 + 1e-14], [0, 0]).effect_low)
+
+
 def test_intervals_cover_the_truth_95_times_in_100():
     samples = np.random.default_rng(1).normal(size=(600, 2, 10))
     means = [statistics.estimate_mean(a) for a, _ in samples]
