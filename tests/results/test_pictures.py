@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import matplotlib
 import numpy as np
 import pytest
+from matplotlib.colors import to_hex
 from PIL import Image, ImageColor
 
 import ecology
@@ -44,8 +45,9 @@ def test_a_layer_can_shade_the_map(planted):
 
 def test_the_population_lines_are_the_counts(planted):
     model = planted({0: 50, 50: 12}).wait().mutate(0, 9, 20).wait(2).kill(50).wait()
-    lines = ecology.population_picture(model).axes[0].lines
-    drawn = {line.get_color(): line.get_xydata().tolist() for line in lines}
+    lines = ecology.population_picture(model).axes[0].collections[0]
+    pairs = zip(lines.get_colors(), lines.get_segments(), strict=True)
+    drawn = {to_hex(colour): line.tolist() for colour, line in pairs}
     assert drawn[ecology.species_colour(1)] == [[0, 50], [10, 50]]
     assert drawn[ecology.species_colour(2)] == [[0, 12], [10, 12], [20, 12], [30, 12], [40, 0]]
     assert drawn[ecology.species_colour(4)] == [[20, 20], [30, 20], [40, 20]]
