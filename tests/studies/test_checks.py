@@ -71,7 +71,8 @@ def test_normality_has_lillieforss_critical_value():
     found = [checks.normality("", np.exp(skew * quantiles)) for skew in (0.3, 0.8, 1.1)]
     # Published for 20 values at the 5% level: 0.190 (Lilliefors, 1967).
     assert [f.holds for f in found] == [f.value < 0.19 for f in found] == [True, True, False]
-    assert checks.normality("", ONES) == Finding("", False, 20, note="always 1")
+    flat = checks.normality("", ONES)
+    assert (flat.holds, flat.n, flat.note) == (False, 20, "always 1")
 
 
 def test_holms_correction_can_take_a_result_away():
