@@ -183,7 +183,8 @@ class State:
         used = self.animals[: self.shared["_rows_used"]]  # a view: the living alone would be a copy
         arrays = {f.name: used[f.name] for f in catalogue.fields.values() if f.shape}
         for name, values in (arrays | {n: self.cells[n] for n in catalogue.layers}).items():
-            if values.dtype.kind == "f" and not np.isfinite([values.min(), values.max()]).all():
+            is_float = values.dtype.kind == "f" and values.size > 0
+            if is_float and not np.isfinite([values.min(), values.max()]).all():
                 raise PluginError(
                     f'at tick {self.tick}, "{name}" holds a value that is not finite.'
                 )
