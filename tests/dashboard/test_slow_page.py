@@ -14,16 +14,20 @@ def test_a_page_that_falls_behind_drops_frames_and_never_slows_the_run(session, 
     def frames():
         return [news["frame"]["tick"] for news in told if "frame" in news]
 
+    def last_serial():
+        return max((news.get("serial", 0) for news in told), default=0)
+
     say("hello")
+    excused = page._seen  # an update may have gone out before the hello
     for answers_owed in range(1, _MOST_UNSEEN + 1):
         session.step(1)
-        until(lambda owed=answers_owed: sum("serial" in news for news in told) >= owed)
+        until(lambda owed=answers_owed: last_serial() - excused >= owed)
     shown = frames()
     session.play()
     until(lambda: not session.playing)
     assert session.model.tick == 100 and frames() == shown
 
-    say("seen", serial=_MOST_UNSEEN)
+    say("seen", serial=last_serial())
     until(lambda: frames() != shown)
     assert frames() == [*shown, 100]
     page.close()
