@@ -10,7 +10,7 @@ import typer
 from ecology.cli import ancestry, dashboard, experiments, plugins, runs, study
 from ecology.errors import EcologyError
 
-# Python's own 700 spends a fifth of the start-up in looking for garbage among new modules.
+# Python's own 700 slows the start-up by looking for garbage among new modules.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 app = typer.Typer(

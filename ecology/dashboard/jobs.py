@@ -1,6 +1,5 @@
 """Running many replicates from a page, which shows how far they are and can stop them."""
 
-import logging
 import math
 import threading
 import time
@@ -11,9 +10,9 @@ from typing import Any, cast
 
 import solara
 
+from ecology.dashboard.faults import fault_text
 from ecology.dashboard.session import COMPILING
 from ecology.dashboard.sheets import controls, error_box
-from ecology.errors import EcologyError
 from ecology.experiments.runner import Progress
 
 _IDLE = "It uses all cores, is kept under runs/, and goes on where it was stopped."
@@ -81,11 +80,8 @@ class Job:
         """Call `work(self, *arguments)`, and show what it returns or why it failed."""
         try:
             self._update(result=work(self, *arguments), status=self._count, stop=None)
-        except EcologyError as error:
-            self._update(error=str(error), status=self._count, stop=None)
         except Exception as error:  # the page must outlive any fault
-            logging.getLogger(__name__).exception("The dashboard met a fault.")
-            self._update(error=f"{type(error).__name__}: {error}", status=self._count, stop=None)
+            self._update(error=fault_text(error), status=self._count, stop=None)
 
     def _time_left(self, progress: Progress) -> str:
         if progress.done == progress.resumed:

@@ -1,6 +1,5 @@
 """`Dashboard`: the whole view as one widget, for Solara and Jupyter alike."""
 
-import logging
 import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,6 +12,7 @@ import traitlets
 
 from ecology.dashboard import gallery, uploads
 from ecology.dashboard.commands import Commands
+from ecology.dashboard.faults import fault_text
 from ecology.dashboard.feed import Feed, View
 from ecology.dashboard.session import Cancelled, Session
 from ecology.dashboard.tabs import Tabs
@@ -164,10 +164,8 @@ class Dashboard(anywidget.AnyWidget):
 
     def _notify(self, news: str | Exception) -> None:
         is_error = not isinstance(news, str | Cancelled)
-        if isinstance(news, Exception) and not isinstance(news, EcologyError):
-            logging.getLogger(__name__).error("The dashboard met a fault.", exc_info=news)
-            news = f"{type(news).__name__}: {news}"
-        self._tell({"notice": {"text": str(news), "is_error": is_error}})
+        text = news if isinstance(news, str) else fault_text(news)
+        self._tell({"notice": {"text": text, "is_error": is_error}})
 
     def _tell(self, news: dict[str, Any], buffers: Sequence[bytes] = ()) -> None:
         if not self._is_closed:

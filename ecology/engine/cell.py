@@ -13,6 +13,11 @@ EMPTY = 0
 NEST = -1  # kept for an animal that is born at the end of the tick
 
 
+def on_map(place: int, side: int) -> int:
+    """Wrap a coordinate that is less than one side off the map. This needs no division."""
+    return place + side if place < 0 else place - side if place >= side else place
+
+
 class Cell(Row):
     """A place. Each layer that a part declares is here too."""
 

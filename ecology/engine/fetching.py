@@ -3,6 +3,7 @@
 In a large world, an animal would otherwise spend most of its turn waiting for memory.
 """
 
+from ecology.engine.cell import on_map
 from ecology.engine.world import World
 
 _CELLS_IN_CACHE = 40_000
@@ -28,8 +29,7 @@ def fetch(world: World, ahead: Ahead, step: int) -> None:
         animal = world._animals[world._turns[first + step]]
         animal._whole.prefetch(0, animal._head)
     if step < across:
-        x = left + step - world.width * (left + step >= world.width)
-        index = x * world.height + bottom
+        index = on_map(left + step, world.width) * world.height + bottom
         world._occupants.prefetch(index, up)
         world._cell_items.prefetch(index, up)
         world._cell_terrains.prefetch(index, up)

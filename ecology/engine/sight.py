@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ecology.compiler.layout import LANES, RUNS
+from ecology.engine.cell import on_map
 
 if TYPE_CHECKING:
     from ecology.engine.animal import Animal
@@ -42,11 +43,11 @@ def _scan(me: Animal, radius: int, for_animals: bool, world: World) -> None:
     west, east = _span(x, radius, width, world.torus)
     dy, north = _span(y, radius, height, world.torus)
     while dy < north:
-        bottom = _on_map(y + dy, height)
+        bottom = on_map(y + dy, height)
         rows = _least(_least(north - dy, LANES), height - bottom)
         dx = west
         while dx < east:
-            left = _on_map(x + dx, width)
+            left = on_map(x + dx, width)
             columns = _least(_least(east - dx, RUNS), width - left)
             if for_animals:
                 held = world._occupants.positive_bits(left * height + bottom, height)
@@ -82,10 +83,6 @@ def _add(me: Animal, x: int, y: int, dx: int, dy: int, is_animal: bool, world: W
     target._is_unknown = target._is_missed = False
     world._notice(me, target)
     world._targets_length = place + (not target._is_missed)
-
-
-def _on_map(place: int, side: int) -> int:
-    return place + side if place < 0 else place - side if place >= side else place
 
 
 def _span(centre: int, radius: int, side: int, torus: bool) -> tuple[int, int]:

@@ -6,6 +6,7 @@ however the tiles of a colour are shared among threads.
 """
 
 from ecology.engine.animal import FREE, Animal
+from ecology.engine.cell import on_map
 from ecology.engine.fetching import fetch, look_ahead
 from ecology.engine.streams import stream_for
 from ecology.engine.world import World
@@ -84,7 +85,7 @@ def _number_tiles(numbers: list[int], shift: int, tiles: int, stride: int) -> No
     side = len(numbers)
     for tile in range(tiles):
         for place in range(tile * side // tiles + shift, (tile + 1) * side // tiles + shift):
-            numbers[place - side * (place >= side)] = tile * stride
+            numbers[on_map(place, side)] = tile * stride
 
 
 def _act(world: World, colour: int) -> None:
@@ -135,10 +136,8 @@ def _visit_cells(world: World, column: int, row: int) -> None:
     for process in range(world._cell_processes):
         expected = world._cell_rate(process) * across * up
         for _ in range(int(expected) + world.chance(expected - int(expected))):
-            x = left + world.below(across)
-            y = bottom + world.below(up)
-            x -= width * (x >= width)
-            y -= height * (y >= height)
+            x = on_map(left + world.below(across), width)
+            y = on_map(bottom + world.below(up), height)
             world._centre_on(x, y)
             world._visit(process, world._cells[x * height + y])
 

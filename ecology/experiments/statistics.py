@@ -118,7 +118,7 @@ def _hedges(
         return NAN, NAN, NAN
     difference, tail = a.mean() - b.mean(), (1 - CONFIDENCE) / 2
     low = high = NAN
-    if abs(difference / error) < 1000:  # past this, SciPy's search for the shift can take hours
+    if abs(difference / error) < 1000:  # for a huge t, SciPy's search for the shift stalls
         shifts = special.nctdtrinc(test_df, [1 - tail, tail], difference / error)
         low, high = map(float, shifts * error / spread)
     return float(difference / spread * (1 - 3 / (4 * df - 1))), low, high

@@ -68,16 +68,18 @@ class AnimalAgent(mesa.Agent):
     @property
     def rules(self) -> Sequence[Rule]:
         """What its brain has learned, in order, if the brain can say."""
-        brains = list(self.model.catalogue.brains.values())
-        explain = brains[self.brain].explain if brains else None
+        explain = self._brain_function("explain")
         return explain(self._me(), self.model.catalogue) if explain else ()
 
     @property
     def motive(self) -> str:
         """Why it last acted, if that was not for one of its `rules` and the brain can say."""
-        brains = list(self.model.catalogue.brains.values())
-        motive = brains[self.brain].motive if brains else None
+        motive = self._brain_function("motive")
         return motive(self._me()) if motive else ""
+
+    def _brain_function(self, role: str) -> Any:
+        brains = list(self.model.catalogue.brains.values())
+        return getattr(brains[self.brain], role) if brains else None
 
     def move_to(self, place: Cell | tuple[int, int]) -> None:
         """Carry it to a free cell, whatever lies between."""

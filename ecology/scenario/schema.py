@@ -233,17 +233,24 @@ def allowed(field: FieldInfo) -> str:
     kind: Any = field.annotation
     options = (kind, *get_args(kind)) if get_origin(kind) in (Union, UnionType) else (kind,)
     words = [_WORDS[option] for option in options if option in _WORDS][:1]
-    for option in () if words else options:
+    if not words and (shape := _shape_in_words(options)):
+        return shape
+    for bound in field.metadata:
+        for word, end in (("from", "ge"), ("to", "le")):
+            words += [f"{word} {getattr(bound, end):,}"] if hasattr(bound, end) else []
+    return " ".join(words) or "a table"
+
+
+def _shape_in_words(options: tuple[Any, ...]) -> str:
+    """Describe a type that `_WORDS` lacks by how it is built, or else return nothing."""
+    for option in options:
         if get_origin(option) is Annotated:
             return allowed(FieldInfo.from_annotation(option))
         if get_origin(option) is Literal:
             return "one of " + ", ".join(f'"{choice}"' for choice in get_args(option))
         if get_origin(option) is list:
             return "a list, in square brackets"
-    for bound in field.metadata:
-        for word, end in (("from", "ge"), ("to", "le")):
-            words += [f"{word} {getattr(bound, end):,}"] if hasattr(bound, end) else []
-    return " ".join(words) or "a table"
+    return ""
 
 
 def _allowed_at(kind: type[BaseModel], place: Place) -> str:
